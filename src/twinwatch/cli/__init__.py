@@ -1,0 +1,77 @@
+"""The command line. Each command's module declares its flags, and imports the rest only when it runs."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from twinwatch import __version__
+from twinwatch.errors import TwinwatchError
+from twinwatch.output.plain import inert
+
+COMMANDS = {
+    "report": "scan, apply the skip rules and open at most three issues",
+    "scan": "list all findings, highest impact first",
+}
+"""Each name is a module here with `configure(parser)`, and `run(arguments)`, which returns the exit code."""
+
+_EPILOG = """examples:
+  twinwatch report             write issues for the last 3 days to reports/duplicate-code-detector/
+  twinwatch scan --all         list every finding in the repository
+
+exit codes: 0 done, 1 a gate failed, 2 wrong usage or settings, 3 git or GitHub failed"""
+
+
+def build_parser(argv: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="twinwatch",
+        description="Find duplicated code in recent changes, and open the few issues worth fixing.",
+        epilog=_EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"twinwatch {__version__}")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", title="commands", required=True)
+    for name, job in COMMANDS.items():
+        command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.", allow_abbrev=False)
+        if name in argv[:1]:
+            import_module(f"{__name__}.{name}").configure(command)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    prepare_process()
+    arguments = build_parser(argv).parse_args(argv or ["--help"])
+    try:
+        code: int = import_module(f"{__name__}.{arguments.command}").run(arguments)
+        sys.stdout.flush()
+    except TwinwatchError as error:
+        print(f"error: {inert(str(error))}", file=sys.stderr)
+        return error.exit_code
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return code
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        print(f"{record.levelname.lower()}: {inert(record.getMessage())}", file=sys.stderr)
+
+
+def prepare_process() -> None:
+    """Send warnings to stderr, and write valid UTF-8 whatever the locale and the file names."""
+    # We do no linear algebra, and starting these threads is a large part of importing NumPy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    logger = logging.getLogger("twinwatch")
+    logger.handlers[:] = [_Warnings()]
+    logger.setLevel(logging.WARNING)
