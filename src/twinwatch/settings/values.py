@@ -67,7 +67,8 @@ def _entries(value: object, separators: str) -> tuple[str, ...]:
     items = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(item, str) for item in items):
         raise ValueError("a list of texts")
-    return tuple(dict.fromkeys(part.strip() for item in items for part in re.split(separators, item) if part.strip()))
+    parts = (part.strip() for item in items for part in re.split(separators, str(item)))
+    return tuple(dict.fromkeys(filter(None, parts)))
 
 
 def texts(value: object) -> tuple[str, ...]:
