@@ -1,0 +1,52 @@
+"""Sets untrusted text in Markdown, where it must not mention, link, hide or close anything."""
+
+import re
+from itertools import count, groupby
+
+from twinwatch.model import Code, Sentence
+from twinwatch.output.plain import valid
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_LINE_END = re.compile(r"\r\n?")
+_BACKTICKS = re.compile("`+")
+_LONGEST_RUN = 32
+"""GitHub's renderer stops counting backticks at 80, so a longer run could close any delimiter."""
+_MARKUP = re.compile(r"[\\`*\[\]<]")
+
+
+def code_span(text: str, in_table: bool = False) -> str:
+    """`text` as inline code on one line. Blank text gives nothing, as Markdown has no empty span."""
+    shown = " ".join(filter(None, (line.strip() for line in _printable(text).split("\n"))))
+    if not shown:
+        return ""
+    taken = {len(run) for run in _BACKTICKS.findall(shown)}
+    ticks = "`" * next(length for length in count(1) if length not in taken)
+    pad = " " if taken else ""
+    # A table is split into cells before its spans are read.
+    return f"{ticks}{pad}{shown.replace('|', chr(92) + '|') if in_table else shown}{pad}{ticks}"
+
+
+def fenced(code: str, syntax: str = "") -> str:
+    """`code` as a block, with a fence that nothing in it can close. It has no final line end."""
+    shown = _printable(code).strip("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(shown))])
+    return f"{fence}{re.sub(r'[^A-Za-z0-9+#-]', '', syntax)}\n{shown}\n{fence}"
+
+
+def sentence(parts: Sentence, in_table: bool = False) -> str:
+    """Our words as text and the repository's as code."""
+    pieces = []
+    # Two spans side by side would fuse their delimiters.
+    for is_code, run in groupby(filter(None, parts), key=lambda part: isinstance(part, Code)):
+        text = "".join(run)
+        if is_code:
+            pieces.append(code_span(text, in_table) or " ")
+        else:
+            words = _MARKUP.sub(r"\\\g<0>", _printable(text).replace("\n", " "))
+            pieces.append(words.replace("|", "\\|") if in_table else words)
+    return "".join(pieces)
+
+
+def _printable(text: str) -> str:
+    shown = _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), _LINE_END.sub("\n", valid(text)))
+    return re.sub(f"`{{{_LONGEST_RUN}}}(?=`)", "\\g<0>\u200b", shown)
