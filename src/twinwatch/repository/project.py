@@ -1,0 +1,102 @@
+"""Finds the repository or plain folder that a path belongs to, and answers questions about it."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from twinwatch.errors import GitError, UsageError
+from twinwatch.repository import history, listing
+from twinwatch.repository.git import CommandError, Git
+from twinwatch.repository.snapshot import Snapshot
+from twinwatch.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Project:
+    root: Path
+    scope: str
+    """The path that was asked for, relative to `root` and with `/`. Empty for the root."""
+    git: Git
+    git_dir: Path | None = None
+    is_bare: bool = False
+    algorithm: str = "sha1"
+
+    @property
+    def is_repository(self) -> bool:
+        return self.git_dir is not None
+
+    def resolve(self, rev: str) -> str:
+        """The id of the commit that `rev` names."""
+        self._require_repository("Leave out --rev, and pass --all to scan its files.")
+        if commit := self._commit(rev):
+            return commit
+        if rev == "HEAD":
+            raise UsageError(
+                f"{self.root} has no commits yet.", "Commit first, or pass --all to scan the working tree."
+            )
+        raise UsageError(
+            f"There is no commit {rev!r} in {self.root}.", "Check the name; in a shallow clone, fetch it first."
+        )
+
+    def snapshot(self, settings: Settings, is_source: Callable[[str], bool]) -> Snapshot:
+        """The files at `settings.rev`, or else in the working tree. A bare repository gives HEAD."""
+        if settings.rev or self.is_bare:
+            commit = self.resolve(settings.rev or "HEAD")
+            found = listing.of_commit(self.git, self.git_dir or self.root, commit, is_source)
+        elif self.is_repository:
+            found = listing.of_working_tree(self.git, is_source)
+        else:
+            found = listing.of_folder(self.root, is_source)
+        return Snapshot(self.git, found, settings, self.algorithm)
+
+    def changes(self, commit: str | None, since: datetime, until: datetime | None = None) -> history.Changes:
+        """What arrived in the window on the way to `commit`, by default HEAD."""
+        self._require_repository("Pass --all to scan every file in it.")
+        return history.Changes(self.git, commit or self.resolve("HEAD"), since, until, self.algorithm)
+
+    def activity(self, commit: str | None, limit: int = 200) -> Mapping[str, tuple[int, int]]:
+        """For each path: how many of the last `limit` commits touched it, and the newest one's place, from 0."""
+        commit = (commit or self._commit("HEAD")) if self.is_repository else None
+        return history.activity(self.git, commit, limit) if commit else {}
+
+    def _commit(self, rev: str) -> str | None:
+        if rev.startswith(("-", "^")) or "\0" in rev:
+            return None
+        # In two steps, as `:/text` would take the suffix for part of its text.
+        found = self.git.text("rev-parse", "--verify", "--quiet", rev, ok=(0, 1, 128))
+        if not found.isalnum():
+            return None
+        return self.git.text("rev-parse", "--verify", "--quiet", f"{found}^{{commit}}", ok=(0, 1, 128)) or None
+
+    def _require_repository(self, remedy: str) -> None:
+        if not self.is_repository:
+            raise UsageError(f"{self.root} is not in a git repository, so it has no history.", remedy)
+
+
+def open_project(path: Path, environment: Mapping[str, str]) -> Project:
+    """The project that holds `path`. GitHub's token in `environment` is used only to fetch from GitHub."""
+    target = Path(os.path.realpath(path))
+    if not os.path.exists(target):
+        raise UsageError(f"{path} does not exist.", "Give the path of a repository, or of a folder or file in one.")
+    folder = target if target.is_dir() else target.parent
+    if not os.access(folder, os.R_OK | os.X_OK):  # GitPython would quietly run git in the working directory
+        raise UsageError(f"{path} cannot be read.", "Check its permissions.")
+    question = ("--is-inside-work-tree", "--show-object-format", "--absolute-git-dir")
+    try:
+        inside, algorithm, git_dir = Git(folder).text("rev-parse", *question).split("\n", 2)
+    except CommandError as error:
+        if "not a git repository (or any" in error.said:
+            return Project(folder, _scope(target, folder), Git(folder))
+        raise GitError(f"git cannot open {path}: {error.said}.", error.remedy) from None
+    if inside != "true":
+        return Project(Path(git_dir), "", Git(Path(git_dir), environment), Path(git_dir), True, algorithm)
+    root = folder
+    if Path(git_dir) != folder / ".git":
+        root = Path(os.path.realpath(folder / Git(folder).text("rev-parse", "--show-cdup")))
+    return Project(root, _scope(target, root), Git(root, environment), Path(git_dir), False, algorithm)
+
+
+def _scope(target: Path, root: Path) -> str:
+    return "/".join(target.relative_to(root).parts)

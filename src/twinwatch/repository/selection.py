@@ -1,0 +1,93 @@
+"""Decides which source files are scanned, and records the reason for each one that is not."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping
+
+from twinwatch.errors import UsageError
+from twinwatch.model import SkippedFile
+from twinwatch.repository.conventions import BUILD_OUTPUT, CONFIGURATION, GENERATED, MIGRATION, TEST, VENDORED
+from twinwatch.repository.layout import Layout, Verdict
+from twinwatch.repository.listing import Listing
+from twinwatch.settings import Settings
+
+_NOT_HANDWRITTEN = frozenset({GENERATED, BUILD_OUTPUT, MIGRATION, CONFIGURATION})
+
+
+def left_out(listing: Listing, settings: Settings) -> dict[str, Verdict]:
+    """The source files that are not scanned. The user's word comes first, then git's, then the conventions."""
+    included, excluded = _matcher("include", settings.include), _matcher("exclude", settings.exclude)
+    wanted = set(_NOT_HANDWRITTEN) if settings.include_generated else set()
+    wanted |= {TEST} if settings.include_tests else set()
+    wanted |= {VENDORED} if settings.include_vendored else set()
+    layout = Layout(listing.blobs)
+
+    def judge(path: str) -> Verdict | None:
+        if excluded and excluded(path):
+            return Verdict("excluded")
+        if included and not included(path):
+            return Verdict("not included")
+        if path in listing.ignored:
+            return Verdict("ignored by git")
+        generated, vendored = listing.generated.get(path), listing.vendored.get(path)
+        if vendored and VENDORED not in wanted:
+            return Verdict(VENDORED)
+        if generated and GENERATED not in wanted:
+            return Verdict(GENERATED)
+        for verdict in layout.verdicts(path):
+            declared = vendored if verdict.reason == VENDORED else None if verdict.reason == TEST else generated
+            if verdict.reason not in wanted and declared is not False:
+                return verdict
+        return Verdict(listing.unusable[path]) if path in listing.unusable else None
+
+    return {path: verdict for path in listing.sources if (verdict := judge(path))}
+
+
+def _matcher(setting: str, globs: tuple[str, ...]) -> Callable[[str], bool] | None:
+    if not globs:
+        return None
+    import re
+
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(globs).match_file
+    except (ValueError, re.error) as error:
+        raise UsageError(f"{setting} holds a wrong pattern: {error}.", "Write it as in .gitignore.") from None
+
+
+def summarise(
+    verdicts: Mapping[str, Verdict], selected: Collection[str], foreign: Mapping[str, str]
+) -> tuple[SkippedFile, ...]:
+    """One entry for each file, or for a whole folder when nothing in it is scanned."""
+    in_use = {above for folder in {_folder(path) for path in selected} for above in _down_to(folder)}
+    whole = {verdict.folder: verdict.reason for verdict in set(verdicts.values()) if verdict.folder not in in_use}
+    whole.pop("", None)
+    # Patterns and attributes name no folder, so it is found: the outermost whose files all share one reason.
+    counts = Counter((_folder(path), verdict.reason) for path, verdict in verdicts.items())
+    loose = {_folder(path) for path, verdict in verdicts.items() if verdict.folder not in whole}
+    reasons: dict[str, Counter[str]] = {above: Counter() for folder in loose for above in _down_to(folder)}
+    for (folder, reason), count in counts.items():
+        for above in _down_to(folder):
+            if above in reasons:
+                reasons[above][reason] += count
+    for folder, found in reasons.items():
+        if folder not in in_use and len(found) == 1 and found.total() > 1:
+            whole.setdefault(folder, next(iter(found)))
+
+    folders = {folder for folder, _ in counts} | set(foreign)
+    outermost = {folder: next((above for above in _down_to(folder) if above in whole), "") for folder in folders}
+    entries = {folder: whole[folder] for folder in outermost.values() if folder}
+    entries |= {path: verdict.reason for path, verdict in verdicts.items() if not outermost[_folder(path)]}
+    entries |= {folder: reason for folder, reason in foreign.items() if not outermost[folder]}
+    return tuple(SkippedFile(path, entries[path]) for path in sorted(entries))
+
+
+def _folder(path: str) -> str:
+    return path[: path.rfind("/") + 1]
+
+
+def _down_to(folder: str) -> Iterator[str]:
+    """`a/` and `a/b/` for `a/b/`."""
+    end = 0
+    while end := folder.find("/", end) + 1:
+        yield folder[:end]
