@@ -24,7 +24,7 @@ FAMILIES = {
 """Extensions by family. Languages that share their conventions are one family."""
 
 MANIFESTS = (
-    *("/package.json", "/composer.json", "/go.mod", "/Cargo.toml", "/pyproject.toml", "/setup.py", "/Gemfile"),
+    *("/package.json", "/composer.json", "/go.mod", "/Cargo.toml", "/pyproject.toml", "/setup.cfg", "/Gemfile"),
     *("/pom.xml", "/build.gradle", "/build.gradle.kts", "/build.xml", "/configure.ac", ".gemspec", ".csproj", ".sln"),
 )
 """Endings of the paths that mark the top of a project, as in a monorepo."""
@@ -66,6 +66,8 @@ FOLDERS = (
     Rule(TEST, r"__(tests?|specs?|mocks?|\w*fixtures?|snapshots|stories|e2e)(_\w+)?__|e2e|cypress"),
     Rule(TEST, r"(?i:fixtures?)|mocks?|fakes", unless=_PACKAGES),
     Rule(TEST, r"benches|(micro)?bench(marks?)?|fuzz|fuzzers?|testing|acceptance", top=True),
+    Rule(TEST, r"t/(unit|integration|smoke|functional|benchmarks)", top=True),
+    Rule(TEST, r"\w+mocks?|\w+testutils?", "go"),
     Rule(TEST, r"specs?", "ruby js php", top=True),
     Rule(TEST, r"spec", "ruby", unless=r"lib|app"),
     Rule(TEST, r"features/(step_definitions|support|steps|bootstrap)", "ruby python php js"),
@@ -93,15 +95,17 @@ FOLDERS = (
 
 FILES = (
     Rule(TEST, r".*_test\.go", "go"),
-    Rule(TEST, r"mock_.*|.*_mocks?\.go", "go"),
+    Rule(TEST, r"mock_.*|(.*[_.])?(mocks?|test_?(helpers?|utils?))\.go|testing\.go", "go"),
     Rule(TEST, r"test_.*|.*_tests?\.py|tests\.py|conftest\.py", "python"),
     Rule(TEST, r".*_(spec|test)\.rb|test_.*", "ruby", unless=r"lib|app"),
-    Rule(TEST, r".*[a-z0-9](Tests?|TestCase|IT)\.java|Test[A-Z].*", "java", unless=_PACKAGES),
-    Rule(TEST, r".*[a-z0-9.]Tests?\.cs", "csharp"),
-    Rule(TEST, r".*[a-z0-9](Test|Cest)\.php", "php"),
+    Rule(TEST, r".+Test(s|Case)?\.java|.*[a-z0-9]IT\.java|Test[A-Z].*", "java", unless=_PACKAGES),
+    Rule(TEST, r".+Benchmarks?\.\w+", "java csharp"),
+    Rule(TEST, r".+Tests?\.cs", "csharp"),
+    Rule(TEST, r".+(Test|Cest)\.php", "php"),
     Rule(TEST, r".*\.(tests?|spec|e2e|e2e-spec|test-d|cy|stories|story|bench|mock|fixture)\.[\w.]+", _WEB),
     Rule(TEST, r".*[-_]test\.\w+|tests?\.\w+|setupTests\.\w+|(jest|vitest|test)[.-]setup\.\w+", _WEB),
-    Rule(TEST, r"test[-_].*|.*[-_](unit|browser)?tests?\.\w+|.*[a-z0-9]Tests?\.\w+|.*_fuzzer\.\w+", "c"),
+    Rule(TEST, r"test[-_.]?([Uu]tils?|[Hh]elpers?)\.\w+", _WEB),
+    Rule(TEST, r"test[-_].*|.*[-_](unit|browser)?tests?\.\w+|.+Tests?\.\w+|.*_fuzzer\.\w+", "c"),
     Rule(TEST, r"tests?\.rs|.*_tests?\.rs|test_.*", "rust"),
     Rule(GENERATED, r".*[._-]generated\.[\w.]+|.*\.gen\.\w+|generated\.\w+"),
     Rule(GENERATED, r".*\.pb(\.\w+)?\.go|zz_generated.*|.*_gen\.go|bindata\.go", "go"),

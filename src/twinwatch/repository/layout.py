@@ -8,6 +8,8 @@ from typing import NamedTuple
 from twinwatch.repository.conventions import FAMILIES, FILES, FOLDERS, MANIFESTS, Rule
 
 _FAMILY = {extension: family for family, extensions in FAMILIES.items() for extension in extensions.split()}
+_LONGEST_RULE = 3
+"""The most folder names that one pattern spans."""
 
 
 class Verdict(NamedTuple):
@@ -20,40 +22,40 @@ class Layout:
     def __init__(self, paths: Iterable[str]) -> None:
         """`paths` are all of the project's files: its manifests show where its parts begin."""
         self._tops = {""} | {path[: path.rfind("/") + 1] for path in paths if path.endswith(MANIFESTS)}
-        self._folders: dict[tuple[str, str], tuple[Verdict, ...]] = {}
+        self._folders: dict[tuple[str, str, frozenset[str]], Verdict | None] = {}
 
-    def verdicts(self, path: str) -> tuple[Verdict, ...]:
-        """Every convention that leaves `path` out, outermost first."""
+    def verdict(self, path: str, waived: frozenset[str] = frozenset()) -> Verdict | None:
+        """The outermost convention that leaves `path` out, apart from those whose reason is `waived`."""
         cut = path.rfind("/") + 1
         folder, name = path[:cut], path[cut:]
         family = _FAMILY.get(name.rpartition(".")[2].lower(), "other")
-        found = self._folders.get((folder, family))
-        if found is None:
-            found = self._of_folder(folder, family)
-        if _any_file_rule(family).fullmatch(name):
-            rules = (rule for rule, pattern in _file_rules(family) if pattern.fullmatch(name))
-            found += tuple([Verdict(rule.reason) for rule in rules if self._holds_in(rule, folder)])
+        key = (folder, family, waived)
+        found = self._folders[key] if key in self._folders else self._of_folder(*key)
+        if found or not _any_file_rule(family).fullmatch(name):
+            return found
+        for rule, pattern in _file_rules(family):
+            if pattern.fullmatch(name) and rule.reason not in waived and self._holds_in(rule, folder):
+                return Verdict(rule.reason)
+        return None
+
+    def _of_folder(self, folder: str, family: str, waived: frozenset[str]) -> Verdict | None:
+        unjudged = []
+        while folder and (folder, family, waived) not in self._folders:
+            unjudged.append(folder)
+            folder = _parent(folder)
+        found = self._folders.setdefault((folder, family, waived), None)
+        for folder in reversed(unjudged):
+            found = self._folders[folder, family, waived] = found or self._ending_at(folder, family, waived)
         return found
 
-    def _of_folder(self, folder: str, family: str) -> tuple[Verdict, ...]:
-        found: tuple[Verdict, ...] = ()
-        starts = [0]
-        for slash in re.finditer("/", folder):
-            key = (folder[: slash.end()], family)
-            if key not in self._folders:
-                self._folders[key] = found + self._ending_at(key[0], starts[-_LONGEST_RULE:], family)
-            found = self._folders[key]
-            starts.append(slash.end())
-        self._folders[folder, family] = found
-        return found
-
-    def _ending_at(self, folder: str, starts: list[int], family: str) -> tuple[Verdict, ...]:
-        return tuple(
-            Verdict(rule.reason, folder)
-            for start in starts
-            for rule in _folder_rules(folder[start:-1], family)
-            if self._holds_in(rule, folder[:start])
-        )
+    def _ending_at(self, folder: str, family: str, waived: frozenset[str]) -> Verdict | None:
+        parent = folder
+        for _ in range(min(_LONGEST_RULE, folder.count("/"))):
+            parent = _parent(parent)
+            for rule in _folder_rules(folder[len(parent) : -1], family):
+                if rule.reason not in waived and self._holds_in(rule, parent):
+                    return Verdict(rule.reason, folder)
+        return None
 
     def _holds_in(self, rule: Rule, parent: str) -> bool:
         if rule.top and parent not in self._tops:
@@ -63,8 +65,8 @@ class Layout:
         return not (rule.unless and _has_folder(rule.unless).search(parent))
 
 
-_LONGEST_RULE = 3
-"""The most folder names that one pattern spans."""
+def _parent(folder: str) -> str:
+    return folder[: folder.rfind("/", 0, -1) + 1]
 
 
 def _for_family(rules: tuple[Rule, ...], family: str) -> list[Rule]:

@@ -1,5 +1,6 @@
 """Decides which source files are scanned, and records the reason for each one that is not."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 
@@ -16,7 +17,7 @@ _NOT_HANDWRITTEN = frozenset({GENERATED, BUILD_OUTPUT, MIGRATION, CONFIGURATION}
 def left_out(listing: Listing, settings: Settings) -> dict[str, Verdict]:
     """The source files that are not scanned. The user's word comes first, then git's, then the conventions."""
     included, excluded = _matcher("include", settings.include), _matcher("exclude", settings.exclude)
-    wanted = set(_NOT_HANDWRITTEN) if settings.include_generated else set()
+    wanted = _NOT_HANDWRITTEN if settings.include_generated else frozenset()
     wanted |= {TEST} if settings.include_tests else set()
     wanted |= {VENDORED} if settings.include_vendored else set()
     layout = Layout(listing.blobs)
@@ -33,10 +34,9 @@ def left_out(listing: Listing, settings: Settings) -> dict[str, Verdict]:
             return Verdict(VENDORED)
         if generated and GENERATED not in wanted:
             return Verdict(GENERATED)
-        for verdict in layout.verdicts(path):
-            declared = vendored if verdict.reason == VENDORED else None if verdict.reason == TEST else generated
-            if verdict.reason not in wanted and declared is not False:
-                return verdict
+        waived = wanted if generated is None else wanted | _NOT_HANDWRITTEN
+        if verdict := layout.verdict(path, waived if vendored is None else waived | {VENDORED}):
+            return verdict
         return Verdict(listing.unusable[path]) if path in listing.unusable else None
 
     return {path: verdict for path in listing.sources if (verdict := judge(path))}
@@ -45,8 +45,6 @@ def left_out(listing: Listing, settings: Settings) -> dict[str, Verdict]:
 def _matcher(setting: str, globs: tuple[str, ...]) -> Callable[[str], bool] | None:
     if not globs:
         return None
-    import re
-
     from pathspec import GitIgnoreSpec
 
     try:
