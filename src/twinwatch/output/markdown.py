@@ -12,6 +12,9 @@ _BACKTICKS = re.compile("`+")
 _LONGEST_RUN = 32
 """GitHub's renderer stops counting backticks at 80, so a longer run could close any delimiter."""
 _MARKUP = re.compile(r"[\\`*\[\]<]")
+_PLAIN_WORD = re.compile(r"(?!.*(?:www\.|gh-\d))\(?[^\W_]+(?:(?:_+|[./'-])[^\W_]+)*\)?", re.IGNORECASE)
+"""A word that GitHub neither formats nor links."""
+_FENCE = re.compile(r"( {0,3})(`{3,}(?=[^`]*$)|~{3,})(.*)")
 
 
 def code_span(text: str, in_table: bool = False) -> str:
@@ -45,6 +48,26 @@ def sentence(parts: Sentence, in_table: bool = False) -> str:
             words = _MARKUP.sub(r"\\\g<0>", _printable(text).replace("\n", " "))
             pieces.append(words.replace("|", "\\|") if in_table else words)
     return "".join(pieces)
+
+
+def phrase(text: str) -> str:
+    """A short text that mixes our words with the repository's, with only the words that could act set as code."""
+    words = []
+    for word in _printable(text).split():
+        bare = word.removesuffix(",") or word
+        words.append(word if _PLAIN_WORD.fullmatch(bare) else code_span(bare) + word[len(bare) :])
+    return " ".join(words)
+
+
+def open_fence(markdown: str) -> str:
+    """The line that closes the code block in which `markdown` ends, or nothing when it ends outside one."""
+    closing = ""
+    for found in filter(None, map(_FENCE.fullmatch, markdown.splitlines())):
+        if not closing:
+            closing = found[1] + found[2]
+        elif found[2].startswith(closing.lstrip()) and not found[3].strip():
+            closing = ""
+    return closing
 
 
 def _printable(text: str) -> str:

@@ -1,0 +1,154 @@
+"""Writes the title and body of an issue. Every text that a template gets is already inert Markdown."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from twinwatch import __version__
+from twinwatch.issues import TITLE_PREFIX, Draft
+from twinwatch.marker import OPENING, Marker, encode
+from twinwatch.model import Advice, Code, Copy, Difference, Finding, Scan, Sentence, Step
+from twinwatch.output.markdown import code_span, fenced, open_fence, phrase, sentence
+from twinwatch.output.plain import counted, valid
+from twinwatch.output.templating import Templates
+
+TEMPLATE = "issue.md.j2"
+BODY_LIMIT = 60_000
+"""Bytes. GitHub takes 65,536 characters; the rest is room for people's edits and their CRLF line ends."""
+TITLE_LIMIT = 256
+
+Link = Callable[[Copy], str | None]
+
+
+@dataclass(frozen=True, slots=True)
+class _Room:
+    """How much of each part a body shows."""
+
+    copies: int
+    code_lines: int
+    entries: int
+    width: int
+
+
+_ROOMS = (_Room(200, 80, 20, 240), _Room(60, 60, 12, 200), _Room(20, 30, 8, 120), _Room(3, 10, 3, 80))
+"""Tried in turn, until the body fits."""
+_CUT = "\n\nThe rest was cut to fit GitHub's size limit."
+
+
+def draft_issue(
+    templates: Templates, scan: Scan, finding: Finding, advice: Advice, marker: Marker, link: Link
+) -> Draft:
+    ending = f"\n\n{encode(marker)}\n"
+    budget = BODY_LIMIT - len(ending)
+    for room in _ROOMS:
+        text = valid(templates.render(TEMPLATE, _variables(scan, finding, advice, link, room))).strip()
+        # The duplicated code may itself hold a marker, which must not pass for this issue's.
+        text = text.replace(OPENING, OPENING.replace(" ", " \u200b"))
+        if len((body := _closed(text)).encode()) <= budget:
+            break
+    else:
+        # Only at a line end, as half a code span is no longer code.
+        kept = text.encode()[: budget - 1_000].decode(errors="ignore").rpartition("\n")[0]
+        body = _closed(kept) + _CUT
+    return Draft(finding, TITLE_PREFIX + _name(finding), body + ending)
+
+
+def check_template(templates: Templates) -> None:
+    """Run the template on a made-up finding, so that a fault shows on the day it is made, with or without findings."""
+    copies = tuple(Copy(path, 1, 12, "total", "python", "function", 12, "") for path in ("a.py", "b.py"))
+    finding = Finding("0", "total", "structural", "low", 0.9, 12, copies, 12, 12, ("changed lately",))
+    words: Sentence = ("Sample.",)
+    differences, steps = (Difference(words, ("1", "2")),), (Step(words, "pass"),)
+    advice = Advice((words,), "pass", "python", copies, differences, words, (words,), words, steps)
+    templates.render(TEMPLATE, _variables(Scan(commit="0" * 40), finding, advice, lambda copy: copy.path, _ROOMS[0]))
+
+
+def _closed(text: str) -> str:
+    fence = open_fence(text)
+    return f"{text}\n{fence}" if fence else text
+
+
+def _name(finding: Finding) -> str:
+    length = TITLE_LIMIT - len(TITLE_PREFIX)
+    # GitHub may count a character beyond the basic plane as two.
+    while len((name := phrase(_cut(finding.name, length))).encode("utf-16-le")) > 2 * (TITLE_LIMIT - len(TITLE_PREFIX)):
+        length = length * 3 // 4
+    return name
+
+
+def _variables(scan: Scan, finding: Finding, advice: Advice, link: Link, room: _Room) -> dict[str, object]:
+    def say(parts: Sentence) -> str:
+        return sentence(tuple(Code(_cut(part, room.width)) if isinstance(part, Code) else part for part in parts))
+
+    differences = advice.differences[: room.entries]
+    return {
+        "id": finding.id,
+        "name": _name(finding),
+        "kind": finding.kind,
+        "severity": finding.severity.capitalize(),
+        "similarity": int(round(finding.similarity * 100, 6)),
+        "duplicated_lines": finding.duplicated_lines,
+        "occurrences": len(finding.copies),
+        "copies": [_copy(copy, link, room) for copy in finding.copies[: room.copies]],
+        "more_copies": max(0, len(finding.copies) - room.copies),
+        "notes": [say((note,)) for note in finding.notes],
+        "summary": [say(parts) for parts in advice.summary[: room.entries]],
+        "shared_code": _block(advice.shared_code, advice.syntax, room),
+        "compared": [
+            _copy(copy, link, room) | {"label": label}
+            for copy, label in zip(advice.compared, _labels(advice.compared, room), strict=True)
+        ],
+        "differences": [
+            {"label": say(each.label), "texts": [code_span(_cut(value, room.width // 2)) for value in each.values]}
+            for each in differences
+        ],
+        "more_differences": len(advice.differences) - len(differences),
+        "maintainability": say(advice.maintainability),
+        "bug_risks": [say(parts) for parts in advice.bug_risks[: room.entries]],
+        "code_bloat": say(advice.code_bloat),
+        "steps": [
+            {"text": say(step.text), "code": _block(step.code, advice.syntax, room)}
+            for step in advice.steps[: room.entries]
+        ],
+        "analyzed_files": scan.analyzed_files,
+        "changed_files": scan.changed_files,
+        "commit": scan.commit or "",
+        "version": __version__,
+    }
+
+
+def _copy(copy: Copy, link: Link, room: _Room) -> dict[str, object]:
+    url = link(copy) or ""
+    location = code_span(f"{copy.path} (lines {copy.start_line}-{copy.end_line})")
+    return {
+        "location": f"[{location}]({url})" if url else location,
+        "path": code_span(copy.path),
+        "start_line": copy.start_line,
+        "end_line": copy.end_line,
+        "symbol": code_span(_cut(copy.symbol, room.width)),
+        "language": copy.language,
+        "url": url,
+    }
+
+
+def _labels(copies: tuple[Copy, ...], room: _Room) -> list[str]:
+    """The shortest names that tell the copies apart."""
+    files = [copy.path.rpartition("/")[2] for copy in copies]
+    starts = [f"{file}:{copy.start_line}" for file, copy in zip(files, copies, strict=True)]
+    choices = ([copy.symbol for copy in copies], files, [copy.path for copy in copies], starts)
+    unique = (names for names in choices if all(names) and len(set(names)) == len(copies))
+    return [code_span(_cut(name, room.width)) for name in next(unique, [copy.place for copy in copies])]
+
+
+def _block(code: str, syntax: str, room: _Room) -> str:
+    if not code.strip():
+        return ""
+    lines = re.split(r"\r\n?|\n", code.strip("\r\n"))
+    shown = [_cut(line, room.width) for line in lines[: room.code_lines]]
+    if len(lines) > len(shown):
+        shown.append(f"… {counted(len(lines) - len(shown), 'more line')}")
+    return fenced("\n".join(shown), syntax)
+
+
+def _cut(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

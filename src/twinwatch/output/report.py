@@ -1,0 +1,141 @@
+"""What `report` did, for programs, job summaries and terminals."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from twinwatch.issues import Issue, Opened, Outcome, Skipped
+from twinwatch.marker import OPENING
+from twinwatch.model import NOTHING_TO_SCAN, Finding
+from twinwatch.output.document import scan_document
+from twinwatch.output.markdown import code_span, fenced, phrase
+from twinwatch.output.plain import counted, inert, valid
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+REASONS = {
+    "recency": "a recent issue has exactly these files",
+    "frequency": "too many open issues have this pattern key",
+    "cooldown": "one of the files is in a recent issue",
+    "open": "it already has an open issue",
+    "minor": "a fix would gain less than min-worth",
+    "limit": "this run has opened its max-issues",
+}
+_SHOWN = 10
+"""Skipped findings listed for each rule. The JSON has them all."""
+_PLACES = 5
+_PREVIEWS = 10
+"""Bodies that a dry run shows in Markdown. Ten of the largest fit in a job summary's 1 MiB."""
+_COLOURS = {"high": "red", "medium": "yellow", "low": "cyan"}
+
+
+def report_document(outcome: Outcome) -> dict[str, Any]:
+    return scan_document(outcome.scan) | {
+        "dry_run": outcome.dry_run,
+        "opened": [_opened_entry(each) for each in outcome.opened],
+        "skipped": [
+            {"finding": skip.finding.id, "rule": skip.rule, "issue": _reference(skip.issue)} for skip in outcome.skipped
+        ],
+        "closed": [{"issue": _reference(issue)} for issue in outcome.closed],
+    }
+
+
+def _opened_entry(opened: Opened) -> dict[str, Any]:
+    draft, issue = opened.draft, opened.issue
+    entry = {"finding": draft.finding.id, "title": draft.title, "issue": _reference(issue)}
+    return entry | ({"url": issue.url} if issue else {"url": None, "body": draft.body})
+
+
+def _reference(issue: Issue | None) -> int | str | None:
+    reference = issue.reference if issue else None
+    return valid(reference) if isinstance(reference, str) else reference
+
+
+def report_markdown(outcome: Outcome) -> str:
+    if not outcome.scan.changed_files:
+        return f"{NOTHING_TO_SCAN}\n"
+    lines = ["# Duplicate code report", "", _headline(outcome)]
+    if outcome.opened:
+        lines += ["", "## Would open" if outcome.dry_run else "## Opened", ""]
+    for each in outcome.opened:
+        finding = each.draft.finding
+        issue = f"{_markdown_issue(each.issue)}: " if each.issue else ""
+        lines.append(f"- {issue}{phrase(finding.name[:200])} ({_measures(finding)})")
+        lines += [f"  - {code_span(place[:300])}" for place in _places(finding)]
+    for each in outcome.opened[:_PREVIEWS] if outcome.dry_run else ():
+        lines += ["", f"### {phrase(each.draft.finding.name[:200])}", "", fenced(_visible(each), "markdown")]
+    if outcome.skipped:
+        lines += ["", "## Skipped"]
+    for rule, skips in _by_rule(outcome).items():
+        lines += ["", f"**{rule}** ({len(skips):,}): {REASONS[rule]}.", ""]
+        for skip in skips[:_SHOWN]:
+            cause = f": {_markdown_issue(skip.issue)}" if skip.issue else ""
+            lines.append(f"- {phrase(skip.finding.name[:200])} at {code_span(skip.finding.copies[0].place)}{cause}")
+        if len(skips) > _SHOWN:
+            lines.append(f"- and {len(skips) - _SHOWN:,} more, listed in the JSON")
+    return "\n".join(lines) + "\n"
+
+
+def _markdown_issue(issue: Issue) -> str:
+    if isinstance(issue.reference, str):
+        return code_span(issue.reference)
+    return f"[{issue.name}](<{issue.url}>)" if issue.url else issue.name
+
+
+def report_lines(outcome: Outcome) -> Iterator["Text"]:
+    """The terminal's view. No line starts with the repository's text, which could be a command to a job's runner."""
+    from rich.text import Text
+
+    if not outcome.scan.changed_files:
+        yield Text(NOTHING_TO_SCAN)
+        return
+    yield Text(_headline(outcome), "bold")
+    for each in outcome.opened:
+        finding = each.draft.finding
+        yield Text()
+        yield Text.assemble(("Opened " if each.issue else "Would open ", "green"), (inert(each.draft.title), "bold"))
+        yield Text(f"  {_measures(finding)}", _COLOURS[finding.severity])
+        yield from (Text.assemble(("  - ", "dim"), inert(place)) for place in _places(finding))
+        if each.issue:
+            yield Text.assemble(("  → ", "dim"), (inert(each.issue.url or each.issue.name), "blue"))
+        else:
+            yield from (Text.assemble(("  │ ", "dim"), inert(line)) for line in ["", *_visible(each).split("\n")])
+    for rule, skips in _by_rule(outcome).items():
+        yield Text()
+        yield Text.assemble((f"Skipped {len(skips):,} by {rule}", "yellow"), f": {REASONS[rule]}")
+        for skip in skips[:_SHOWN]:
+            place = (f"  {inert(skip.finding.copies[0].place)}", "dim")
+            cause = (f"  → {inert(skip.issue.name)}" if skip.issue else "", "blue")
+            yield Text.assemble(("  - ", "dim"), inert(skip.finding.name), place, cause)
+        if len(skips) > _SHOWN:
+            yield Text(f"  and {len(skips) - _SHOWN:,} more; --format json lists them all", "dim")
+
+
+def _headline(outcome: Outcome) -> str:
+    scan = outcome.scan
+    compared = f"Compared {counted(scan.changed_files, 'changed file')} with {scan.analyzed_files:,} in all"
+    unread = f" {counted(len(scan.skipped_files), 'path')} left out; the JSON says why." if scan.skipped_files else ""
+    if not scan.findings:
+        return f"{compared}: no significant duplication.{unread}"
+    issues = counted(len(outcome.opened), "issue")
+    done = f"{issues} would be opened (dry run)" if outcome.dry_run else f"{issues} opened"
+    return f"{compared}: {counted(len(scan.findings), 'finding')}, {done}, {len(outcome.skipped):,} skipped.{unread}"
+
+
+def _measures(finding: Finding) -> str:
+    size = f"{len(finding.copies):,} copies of {counted(finding.duplicated_lines, 'line')}"
+    return f"{finding.severity} severity, {finding.kind}, {size}"
+
+
+def _places(finding: Finding) -> list[str]:
+    more = len(finding.copies) - _PLACES
+    return [copy.place for copy in finding.copies[:_PLACES]] + ([f"and {more:,} more"] if more > 0 else [])
+
+
+def _visible(opened: Opened) -> str:
+    return opened.draft.body.rpartition(OPENING)[0].rstrip()
+
+
+def _by_rule(outcome: Outcome) -> dict[str, list[Skipped]]:
+    groups = {rule: [skip for skip in outcome.skipped if skip.rule == rule] for rule in REASONS}
+    return {rule: skips for rule, skips in groups.items() if skips}

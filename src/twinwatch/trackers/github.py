@@ -1,0 +1,205 @@
+"""Issues on GitHub."""
+
+import logging
+from dataclasses import replace
+from typing import Any
+from urllib.parse import quote
+
+from twinwatch import marker
+from twinwatch.clock import parse_time
+from twinwatch.errors import TrackerError, UsageError
+from twinwatch.issues import LABEL, Draft, Issue, Status
+from twinwatch.model import Copy
+from twinwatch.settings import Settings
+from twinwatch.trackers.github_api import Api, RefusedError, UnclearError
+from twinwatch.trackers.interface import lines_address, with_marker
+
+log = logging.getLogger(__name__)
+
+_OUR_LABEL = {"name": LABEL, "color": "fbca04", "description": "Duplicated code, found by twinwatch"}
+_LABEL_LENGTH = 50
+_ASSIGNEES = 10
+_LISTING = "list the earlier issues"
+
+
+class GitHubTracker:
+    def __init__(self, api: Api, settings: Settings) -> None:
+        self._api = api
+        self._settings = settings
+        self._repository = api.connection.repository
+        self._labels = list(dict.fromkeys([LABEL, *settings.label]))
+        self._assignees = list(dict.fromkeys(login.removeprefix("@") for login in settings.assignee))
+        self._trusted = {settings.bot_login.lower(): True}
+        self._has_label = False
+        self._newest = 0
+
+    @property
+    def _path(self) -> str:
+        return f"/repos/{self._repository}"
+
+    def check(self) -> None:
+        if long := [label for label in self._labels if len(label) > _LABEL_LENGTH]:
+            raise UsageError(f"The label {long[0]!r} is too long.", f"GitHub allows {_LABEL_LENGTH} characters.")
+        if len(self._assignees) > _ASSIGNEES:
+            raise UsageError(f"There are {len(self._assignees)} assignees.", f"GitHub allows {_ASSIGNEES}.")
+        job = f"show the repository {self._repository}"
+        repository = self._api.get(job, self._path)
+        if not isinstance(repository.get("full_name"), str):
+            raise UnclearError(job, "the reply was not a repository")
+        # After a rename, reads are redirected and writes are not.
+        self._repository = repository["full_name"]
+        if repository.get("has_issues") is False:
+            raise TrackerError(
+                f"Issues are switched off in {self._repository}.",
+                "Switch them on under Settings > General > Features, or use --tracker local.",
+            )
+        if not self._settings.dry_run:
+            if repository.get("archived"):
+                raise TrackerError(f"{self._repository} is archived.", "Unarchive it, or use --tracker local.")
+            self._check_account()
+
+    def _check_account(self) -> None:
+        # An app's token cannot be asked what it may do: `permissions` in the repository's reply tells nothing of
+        # issues. It is refused at its first write, which leaves nothing behind.
+        try:
+            login = self._api.get("name the token's account", "/user").get("login")
+        except RefusedError:
+            return
+        if isinstance(login, str) and not self.trusts(login):
+            raise TrackerError(
+                f"The token belongs to {login}, who has no write access to {self._repository}.",
+                "Use a token that has it, or GitHub drops the labels and later runs do not trust the issues.",
+            )
+
+    def trusts(self, login: str | None) -> bool:
+        """Whether `login` is the bot or has write access. `author_association` does not tell."""
+        if login is None:
+            return False
+        if login.lower() not in self._trusted:
+            path = f"{self._path}/collaborators/{quote(login, safe='')}/permission"
+            try:
+                permission = self._api.get(f"tell whether {login} has write access", path).get("permission")
+            except RefusedError as error:
+                # Failing here would let any stranger stop the run by posting a marker.
+                if error.status not in (403, 404):
+                    raise
+                permission = None
+            self._trusted[login.lower()] = permission in ("admin", "write")
+        return self._trusted[login.lower()]
+
+    def issues(self) -> list[Issue]:
+        # Oldest first, so that an issue opened meanwhile does not shift the pages. Not by label, which people remove.
+        path = f"{self._path}/issues?state=all&sort=created&direction=asc&per_page=100"
+        listed = {issue.reference: issue for issue in map(_issue, self._api.pages(_LISTING, path)) if issue}
+        self._newest = max((number for number in listed if isinstance(number, int)), default=0)
+        issues, strangers = [], set()
+        for issue in sorted(listed.values(), key=lambda issue: (issue.created, issue.reference)):
+            if marker.is_marked(issue.body):
+                if self.trusts(issue.author):
+                    issue = with_marker(issue)
+                elif issue.author not in strangers:
+                    strangers.add(issue.author)
+                    log.warning(
+                        "The marker in %s is ignored: %s is neither the bot-login nor known to have write access.",
+                        issue.name,
+                        issue.author or "its author",
+                    )
+            issues.append(issue)
+        return issues
+
+    def create(self, draft: Draft) -> Issue:
+        self._ensure_label()
+        try:
+            issue = self._post(draft)
+        except UnclearError as error:
+            issue = self._find_created(draft, error)
+        if not self.trusts(issue.author):
+            raise TrackerError(
+                f"{issue.name} was opened as {issue.author}, whose issues later runs would not trust, and so repeat.",
+                f"Set bot-login to {issue.author}.",
+            )
+        return with_marker(issue)
+
+    def link(self, copy: Copy, commit: str | None) -> str | None:
+        base = f"{self._api.connection.server_url}/{self._repository}/blob/{commit}"
+        return f"{base}/{lines_address(copy.path, copy)}" if commit else None
+
+    def _ensure_label(self) -> None:
+        if self._has_label:
+            return
+        try:
+            self._api.get(f"show the label {LABEL}", f"{self._path}/labels/{LABEL}")
+        except RefusedError as missing:
+            if missing.status != 404:
+                raise
+            try:
+                self._api.send(f"create the label {LABEL}", "POST", f"{self._path}/labels", _OUR_LABEL, repeatable=True)
+            except RefusedError as error:
+                if error.status != 422:  # Another run, or our own lost request, has made it.
+                    raise
+        self._has_label = True
+
+    def _post(self, draft: Draft) -> Issue:
+        job = "open an issue"
+        content = {"title": draft.title, "body": draft.body, "labels": self._labels, "assignees": self._assignees}
+        try:
+            reply = self._api.send(job, "POST", f"{self._path}/issues", content, repeatable=False)
+        except RefusedError as error:
+            if error.status != 422 or not self._assignees or "assignee" not in f"{error.cause} {error.details}".lower():
+                raise
+            # Someone who left the project is no reason to stop reporting.
+            refused, self._assignees = self._assignees, []
+            issue = self._post(draft)
+            log.warning("GitHub cannot assign %s, so issues are opened without assignees.", " or ".join(refused))
+            return issue
+        issue_or_none = _issue(reply, job)
+        if issue_or_none is None:
+            raise UnclearError(job, "the reply was not an issue")
+        return issue_or_none
+
+    def _find_created(self, draft: Draft, error: UnclearError) -> Issue:
+        """The issue that an unclear request made. The list can lag, so not finding it never allows a second try."""
+        path = f"{self._path}/issues?state=all&sort=created&direction=desc&per_page=100"
+        try:
+            for issue in filter(None, map(_issue, self._api.pages(_LISTING, path))):
+                if isinstance(issue.reference, int) and issue.reference <= self._newest:
+                    break
+                if _same_text(issue.body, draft.body) and self.trusts(issue.author):
+                    return replace(issue, body=draft.body)
+        except TrackerError:
+            pass
+        raise TrackerError(
+            f"{error.cause} The issue may exist, so it was not tried again.",
+            "Run again later: it is opened then if it is missing.",
+        )
+
+
+def _same_text(first: str, second: str) -> bool:
+    return first.split() == second.split()
+
+
+def _issue(entry: Any, job: str = _LISTING) -> Issue | None:
+    """The issue in a reply, with its marker not yet read. None for a pull request."""
+    try:
+        if entry.get("pull_request") is not None:
+            return None
+        return Issue(
+            int(entry["number"]),
+            parse_time(entry["created_at"]),
+            _status(entry["state"], entry.get("state_reason")),
+            title=entry["title"],
+            body=entry.get("body") or "",
+            url=entry.get("html_url"),
+            author=(entry.get("user") or {}).get("login"),
+            labels=tuple(label if isinstance(label, str) else label["name"] for label in entry.get("labels") or ()),
+            updated=parse_time(entry["updated_at"]) if entry.get("updated_at") else None,
+            closed=parse_time(entry["closed_at"]) if entry.get("closed_at") else None,
+        )
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise UnclearError(job, "the reply was not an issue") from None
+
+
+def _status(state: str, reason: str | None) -> Status:
+    if state == "open":
+        return "open"
+    return "declined" if reason in ("not_planned", "duplicate") else "completed"

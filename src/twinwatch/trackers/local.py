@@ -1,0 +1,128 @@
+"""Issues as Markdown files in a folder."""
+
+import logging
+import os
+import secrets
+import stat
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+
+from twinwatch import marker
+from twinwatch.errors import TrackerError, UsageError
+from twinwatch.issues import LABEL, Draft, Issue
+from twinwatch.model import Copy
+from twinwatch.settings import Settings
+from twinwatch.trackers import report_file
+from twinwatch.trackers.interface import lines_address, with_marker
+
+log = logging.getLogger(__name__)
+
+_LARGEST = 2_000_000
+_REMEDY = "Correct that, or choose another folder with --reports-dir."
+
+
+class LocalTracker:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self._settings = settings
+        self._root = Path(os.path.realpath(root))
+        self._folder = Path(os.path.realpath(settings.reports_dir))
+        named = Path(os.path.abspath(settings.reports_dir))
+        self._named_inside = named.is_relative_to(os.path.abspath(root)) or named.is_relative_to(self._root)
+        self._inside = self._folder.is_relative_to(self._root)
+
+    def check(self) -> None:
+        # Whoever commits to the repository can put a symlink where the folder goes.
+        in_git = self._inside and ".git" in (part.lower() for part in self._folder.relative_to(self._root).parts)
+        if in_git or (self._named_inside and not self._inside):
+            raise UsageError(
+                f"The reports folder {self._settings.reports_dir} leads out of the working tree, to {self._folder}.",
+                "Remove the symlink, or name the folder that you want with --reports-dir.",
+            )
+        nearest = next(path for path in (self._folder, *self._folder.parents) if os.path.lexists(path))
+        if not os.path.isdir(nearest):
+            raise UsageError(f"The reports folder cannot be used, as {nearest} is not a folder.", _REMEDY)
+        if not self._settings.dry_run and not os.access(nearest, os.W_OK | os.X_OK):
+            raise TrackerError(f"Reports cannot be written, as {nearest} is read-only.", _REMEDY)
+
+    def issues(self) -> list[Issue]:
+        try:
+            paths = sorted(self._folder.iterdir()) if self._folder.exists() else []
+            issues = [self._read(path) for path in paths if path.suffix.lower() == ".md"]
+        except OSError as error:
+            raise TrackerError(f"{error.filename or self._folder} cannot be read: {error.strerror}.", _REMEDY) from None
+        return sorted(filter(None, issues), key=lambda issue: issue.created)
+
+    def create(self, draft: Draft) -> Issue:
+        created = self._settings.now or self._settings.clock().replace(microsecond=0)
+        labels = list(dict.fromkeys([LABEL, *self._settings.label]))
+        text = report_file.compose(draft, created, labels, self._settings.assignee)
+        try:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            for attempt in count(1):
+                path = self._folder / report_file.file_name(draft, created, attempt)
+                if _write_new(path, text.encode()):
+                    break
+                # Two runs at once choose the same name, and the second takes the first one's report for its own.
+                twin = self._read(path, quiet=True)
+                if twin and twin.marker and twin.finding == draft.finding.id and twin.status == "open":
+                    return twin
+        except OSError as error:
+            raise TrackerError(f"A report cannot be written in {self._folder}: {error.strerror}.", _REMEDY) from None
+        return with_marker(report_file.parse(text, self._reference(path), created))
+
+    def link(self, copy: Copy, commit: str | None) -> str | None:
+        # With --rev, the working tree may hold other lines. From outside, the link would hold this machine's paths.
+        if self._settings.rev or not self._inside:
+            return None
+        return lines_address("../" * len(self._folder.relative_to(self._root).parts) + copy.path, copy)
+
+    def _reference(self, path: Path) -> str:
+        return (path.relative_to(self._root) if self._inside else path).as_posix()
+
+    def _read(self, path: Path, quiet: bool = False) -> Issue | None:
+        reference, details = self._reference(path), path.lstat()
+        if not stat.S_ISREG(details.st_mode):
+            problem = "is not a plain file"
+        elif details.st_size > _LARGEST:
+            problem = "is too large for a report"
+        else:
+            data = path.read_bytes()
+            # An editor may have saved it in another encoding. The header and the marker are ASCII, and survive that.
+            encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+            text = data.decode(encoding, "replace")
+            issue = report_file.parse(text, reference, datetime.fromtimestamp(details.st_mtime, UTC))
+            if marker.is_marked(issue.body):
+                return with_marker(issue)
+            if report_file.OUR_NAME.fullmatch(path.name):
+                problem = "is damaged: its marker is gone"
+            elif "\0" in text or "\ufffd" in text:
+                problem = "is damaged: it is not UTF-8 text"
+            else:
+                return issue
+        if not quiet:
+            log.warning("%s %s. It is left alone, and stops no finding.", reference, problem)
+        return None
+
+
+def _write_new(path: Path, data: bytes) -> bool:
+    """Make `path` appear whole, unless the name is taken."""
+    spare = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with spare.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        try:
+            os.link(spare, path)
+        except FileExistsError:
+            raise
+        except OSError:
+            # Some file systems have no hard links. Claim the name first, since a rename would overwrite.
+            path.touch(exist_ok=False)
+            spare.replace(path)
+    except FileExistsError:
+        return False
+    finally:
+        spare.unlink(missing_ok=True)
+    return True

@@ -1,0 +1,101 @@
+"""Records a finding in a marker, and recognises it again after its copies were moved, renamed or edited."""
+
+from array import array
+from collections import Counter, defaultdict
+
+import numpy as np
+
+from twinwatch.issues import Issue
+from twinwatch.marker import MarkedCopy, Marker, file_set_key, fitted
+from twinwatch.matching.fingerprints import fingerprint, likeness, remaining, run_hashes
+from twinwatch.model import Copy, Finding, Fingerprint
+
+ALIKE = 0.75
+"""The likeness that recognises a copy anywhere. Lower outlives more edits, and silences more unrelated findings."""
+ALIKE_IN_PLACE = 0.5
+"""The likeness that suffices in the same file under the same symbol."""
+CONTAINED = 0.85
+"""The share of a copy that a larger one in its file must hold, as when a block grows into its whole function."""
+
+_MARKED_COPIES = 500
+_SYMBOL_LENGTH = 200
+_CANDIDATES = 32
+"""The fingerprints that are compared in full with one copy: those that share the most with it."""
+
+
+def mark(finding: Finding, commit: str | None) -> Marker:
+    copies = tuple(
+        MarkedCopy(
+            copy.path,
+            copy.start_line,
+            copy.end_line,
+            copy.symbol[:_SYMBOL_LENGTH],
+            copy.language,
+            copy.scope,
+            fingerprint(copy.shape),
+        )
+        for copy in finding.copies[:_MARKED_COPIES]
+    )
+    paths = finding.file_paths
+    return fitted(
+        Marker(finding.id, commit, finding.pattern_key, file_set_key(paths), len(finding.copies), copies), paths
+    )
+
+
+class Recogniser:
+    """Finds the issues that are about a finding, through an index of their fingerprints."""
+
+    def __init__(self) -> None:
+        self._issues: list[Issue] = []
+        self._by_id: defaultdict[str, list[int]] = defaultdict(list)
+        self._by_place: defaultdict[tuple[str, str], set[tuple[int, Fingerprint]]] = defaultdict(set)
+        self._prints: list[Fingerprint] = []
+        self._holders: dict[Fingerprint, set[tuple[int, str]]] = {}
+        self._by_run: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
+
+    def add(self, issue: Issue) -> None:
+        number = len(self._issues)
+        self._issues.append(issue)
+        if issue.finding:
+            self._by_id[issue.finding].append(number)
+        for copy in issue.marker.copies if issue.marker else ():
+            if copy.symbol:
+                self._by_place[copy.path, copy.symbol].add((number, copy.fingerprint))
+            if copy.fingerprint not in self._holders:
+                for run in copy.fingerprint.sample:
+                    self._by_run[run].append(len(self._prints))
+                self._prints.append(copy.fingerprint)
+            self._holders.setdefault(copy.fingerprint, set()).add((number, copy.path))
+
+    def issues_about(self, finding: Finding) -> list[Issue]:
+        """Those with its id or with two of its copies, in the order they were added.
+
+        One copy is too few: a function can share its first half with one twin and its second with another.
+        """
+        votes: Counter[int] = Counter()
+        if self._prints:
+            candidates = {shape: self._candidates(shape) for shape in {copy.shape for copy in finding.copies}}
+            for copy in finding.copies:
+                votes.update(self._issues_with(copy, candidates[copy.shape]))
+        numbers = {number for number, count in votes.items() if count >= 2}.union(self._by_id.get(finding.id, ()))
+        return [self._issues[number] for number in sorted(numbers)]
+
+    def _candidates(self, shape: str) -> list[Fingerprint]:
+        # Not `runs`: it keeps a set for every shape that it sees, and most shapes match nothing.
+        hashes = run_hashes(np.frombuffer(shape.encode("utf-16-le"), "<u2")).tolist()
+        postings = b"".join([self._by_run[run] for run in self._by_run.keys() & hashes])
+        shared = np.bincount(np.frombuffer(postings, np.intc))
+        likely = np.flatnonzero(shared >= 4)
+        best = likely[np.argsort(-shared[likely], kind="stable")[:_CANDIDATES]].tolist()
+        # Neither ALIKE nor CONTAINED is reached with less than half of a sample.
+        return [self._prints[at] for at in best if 2 * shared[at] >= len(self._prints[at].sample)]
+
+    def _issues_with(self, copy: Copy, candidates: list[Fingerprint]) -> set[int]:
+        in_place = self._by_place.get((copy.path, copy.symbol[:_SYMBOL_LENGTH]), ())
+        numbers = {number for number, earlier in in_place if likeness(earlier, copy.shape) >= ALIKE_IN_PLACE}
+        for earlier in candidates:
+            if likeness(earlier, copy.shape) >= ALIKE:
+                numbers.update(number for number, _ in self._holders[earlier])
+            elif remaining(earlier, copy.shape) >= CONTAINED:
+                numbers.update(number for number, path in self._holders[earlier] if path == copy.path)
+        return numbers
