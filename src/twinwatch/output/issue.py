@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from twinwatch import __version__
+from twinwatch.errors import UsageError
 from twinwatch.issues import TITLE_PREFIX, Draft
 from twinwatch.marker import OPENING, Marker, encode
 from twinwatch.model import Advice, Code, Copy, Difference, Finding, Scan, Sentence, Step
-from twinwatch.output.markdown import code_span, fenced, open_fence, phrase, sentence
+from twinwatch.output.markdown import code_span, defused, fenced, open_fence, phrase, sentence
 from twinwatch.output.plain import counted, valid
 from twinwatch.output.templating import Templates
 
@@ -41,7 +42,11 @@ def draft_issue(
     ending = f"\n\n{encode(marker)}\n"
     budget = BODY_LIMIT - len(ending)
     for room in _ROOMS:
-        text = valid(templates.render(TEMPLATE, _variables(scan, finding, advice, link, room))).strip()
+        variables = _variables(scan, finding, advice, link, room)
+        text = valid(templates.render(TEMPLATE, variables)).strip()
+        if templates.folder:
+            # A filter, or backticks around a variable, can undo the code spans that it came with.
+            text = defused(text, repr(variables))
         # The duplicated code may itself hold a marker, which must not pass for this issue's.
         text = text.replace(OPENING, OPENING.replace(" ", " \u200b"))
         if len((body := _closed(text)).encode()) <= budget:
@@ -60,7 +65,9 @@ def check_template(templates: Templates) -> None:
     words: Sentence = ("Sample.",)
     differences, steps = (Difference(words, ("1", "2")),), (Step(words, "pass"),)
     advice = Advice((words,), "pass", "python", copies, differences, words, (words,), words, steps)
-    templates.render(TEMPLATE, _variables(Scan(commit="0" * 40), finding, advice, lambda copy: copy.path, _ROOMS[0]))
+    variables = _variables(Scan(commit="0" * 40), finding, advice, lambda copy: copy.path, _ROOMS[0])
+    if not templates.render(TEMPLATE, variables).strip():
+        raise UsageError(f"The template {TEMPLATE} gives an empty issue.", "Write the issue's body in it.")
 
 
 def _closed(text: str) -> str:

@@ -1,6 +1,7 @@
 """Sets untrusted text in Markdown, where it must not mention, link, hide or close anything."""
 
 import re
+from collections.abc import Iterator
 from itertools import count, groupby
 
 from twinwatch.model import Code, Sentence
@@ -15,6 +16,8 @@ _MARKUP = re.compile(r"[\\`*\[\]<]")
 _PLAIN_WORD = re.compile(r"(?!.*(?:www\.|gh-\d))\(?[^\W_]+(?:(?:_+|[./'-])[^\W_]+)*\)?", re.IGNORECASE)
 """A word that GitHub neither formats nor links."""
 _FENCE = re.compile(r"( {0,3})(`{3,}(?=[^`]*$)|~{3,})(.*)")
+_MENTION = re.compile(r"@[\w-]+|#\d+")
+_SPAN_OR_MENTION = re.compile(rf"(?<![`\\])(`++).*?(?<!`)\1(?!`)|{_MENTION.pattern}")
 
 
 def code_span(text: str, in_table: bool = False) -> str:
@@ -61,13 +64,29 @@ def phrase(text: str) -> str:
 
 def open_fence(markdown: str) -> str:
     """The line that closes the code block in which `markdown` ends, or nothing when it ends outside one."""
+    return [closing for _, closing in _lines(markdown)][-1]
+
+
+def defused(markdown: str, untrusted: str) -> str:
+    """`markdown` with a zero-width space in each mention or reference from `untrusted` that stands outside code."""
+    suspects = {mention.lower() for mention in _MENTION.findall(untrusted)}
+
+    def defuse(found: re.Match[str]) -> str:
+        return f"{found[0][0]}\u200b{found[0][1:]}" if found[0].lower() in suspects else found[0]
+
+    return "\n".join(line if closing else _SPAN_OR_MENTION.sub(defuse, line) for line, closing in _lines(markdown))
+
+
+def _lines(markdown: str) -> Iterator[tuple[str, str]]:
+    """Each line, with the fence that would close the code block that is open after it."""
     closing = ""
-    for found in filter(None, map(_FENCE.fullmatch, markdown.splitlines())):
-        if not closing:
-            closing = found[1] + found[2]
-        elif found[2].startswith(closing.lstrip()) and not found[3].strip():
-            closing = ""
-    return closing
+    for line in markdown.split("\n"):
+        if found := _FENCE.fullmatch(line):
+            if not closing:
+                closing = found[1] + found[2]
+            elif found[2].startswith(closing.lstrip()) and not found[3].strip():
+                closing = ""
+        yield line, closing
 
 
 def _printable(text: str) -> str:
