@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.format == "text":
         terminal = console()
         for line in report_lines(outcome):
-            terminal.print(line, soft_wrap=True)
+            terminal.print(line)
     elif arguments.format == "markdown":
         sys.stdout.write(report_markdown(outcome))
     else:
