@@ -1,0 +1,51 @@
+"""Installs twinwatch and its pinned dependencies into an environment of its own, outside the working tree.
+
+action.yml runs this file as a script before anything is installed, so it imports the standard library alone.
+"""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import venv
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def install(checkout: Path, temporary: Path) -> Path:
+    """The new environment's Python. A second use of the Action in one job finds it ready."""
+    name = hashlib.sha256(ascii((checkout, sys.executable)).encode()).hexdigest()[:8]
+    folder = temporary / f"twinwatch-python-{name}"
+    places = sysconfig.get_paths("venv", vars={"base": str(folder), "platbase": str(folder)})
+    python = Path(places["scripts"], "python.exe" if os.name == "nt" else "python")
+    if (folder / "complete").exists():
+        return python
+
+    # Borrowing this Python's pip saves the seconds that installing another would take.
+    borrowed = find_spec("pip") is not None
+    venv.create(folder, clear=True, symlinks=os.name != "nt", with_pip=not borrowed)
+    pip = [sys.executable if borrowed else str(python), "-I", "-m", "pip", "--python", str(python), "install"]
+    # pip's own configuration still applies, so that a mirror or a folder of wheels can stand in for the index.
+    pinned = ["--require-hashes", "--only-binary=:all:", "--no-deps", "-r", str(checkout / "requirements/runtime.txt")]
+    quiet = ["--quiet", "--no-input", "--disable-pip-version-check", "--no-warn-script-location"]
+    if subprocess.run([*pip, *pinned, *quiet, "--no-user", "--no-compile"], check=False).returncode:
+        print(
+            "::error title=twinwatch::The pinned dependencies could not be installed; pip's message is in the log. "
+            "Give the runner access to PyPI, or name a mirror or a folder of wheels in pip's configuration."
+        )
+        sys.exit(3)
+
+    # The same files as the wheel holds, without fetching a build backend.
+    package = Path(places["purelib"], "twinwatch")
+    shutil.copytree(checkout / "src/twinwatch", package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copytree(checkout / "templates", package / "templates")
+    (folder / "complete").touch()
+    return python
+
+
+if __name__ == "__main__":
+    installed = install(Path(__file__).resolve().parents[3], Path(os.environ["RUNNER_TEMP"]))
+    with open(os.environ["GITHUB_OUTPUT"], "a", encoding="utf-8") as outputs:
+        outputs.write(f"python={installed}\n")

@@ -1,0 +1,35 @@
+"""The main job in a workflow: open the issues, and hand the outcome to later steps."""
+
+import json
+import tempfile
+from pathlib import Path
+
+from twinwatch.action import cache
+from twinwatch.action.inputs import open_request
+from twinwatch.action.runner import Runner
+from twinwatch.commands.report import report
+from twinwatch.output.document import to_json
+from twinwatch.output.report import report_document, report_lines, report_markdown
+
+
+def run(runner: Runner) -> int:
+    request = open_request(runner)
+    outcome = report(request, None, runner.environment)
+    # A folder of its own, as a job may use the Action more than once.
+    json_file = Path(tempfile.mkdtemp(prefix="twinwatch-", dir=runner.temporary), "report.json")
+    json_file.write_bytes(to_json(report_document(outcome)).encode())
+    references = [each.issue.reference for each in outcome.opened if each.issue]
+    runner.set_outputs(
+        {
+            "analyzed-files": outcome.scan.analyzed_files,
+            "findings-count": len(outcome.scan.findings),
+            "opened-count": len(references),
+            "skipped-count": len(outcome.skipped),
+            "issue-numbers": json.dumps([number for number in references if isinstance(number, int)]),
+            "json-file": json_file,
+        }
+    )
+    runner.summarise(report_markdown(outcome))
+    runner.log(line.plain for line in report_lines(outcome))
+    cache.offer(runner, request.settings)
+    return 0
