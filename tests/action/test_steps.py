@@ -1,0 +1,146 @@
+"""The Action's Python, given the environment that action.yml gives it."""
+
+import json
+import logging
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+
+from tests.support.checkout import ROOT
+from tests.support.fake_github import FakeGitHub
+from tests.support.repos import case_files
+from twinwatch.action import main
+from twinwatch.action.inputs import open_request, variable
+from twinwatch.action.runner import SUMMARY_BYTES, Annotations, Runner
+from twinwatch.model import NOTHING_TO_SCAN
+
+
+class Job:
+    def __init__(self, folder, checkout, github):
+        folder.mkdir()
+        self.folder, self.github = folder, github
+        self.variables = github.environment() | {
+            "GITHUB_EVENT_NAME": "schedule",
+            "GITHUB_OUTPUT": str(folder / "outputs"),
+            "GITHUB_STEP_SUMMARY": str(folder / "summary"),
+            "RUNNER_TEMP": str(folder),
+            variable("path"): str(checkout),
+        }
+
+    def environment(self, **inputs):
+        return self.variables | {variable(name): value for name, value in inputs.items()}
+
+    def run(self, step="run", **inputs):
+        for name in ("outputs", "summary"):
+            (self.folder / name).write_text("")
+        return main([step], self.environment(**inputs))
+
+    @property
+    def outputs(self):
+        found = re.findall(r"(?ms)^([\w-]+)<<(\w+)\n(.*?)\n\2$", (self.folder / "outputs").read_text("utf-8"))
+        return {name: value for name, _, value in found}
+
+    @property
+    def summary(self):
+        return (self.folder / "summary").read_text("utf-8")
+
+
+@pytest.fixture
+def job(tmp_path, repo):
+    logger = logging.getLogger("twinwatch")
+    handlers = logger.handlers[:]
+    with FakeGitHub() as github:
+        yield Job(tmp_path / "runner", repo.root, github)
+    logger.handlers[:] = handlers
+
+
+def test_a_run_sets_every_declared_output_and_a_summary(job, repo):
+    repo.commit(case_files("renamed-python"))
+    assert job.run(no_cache="true") == 0
+    outputs = job.outputs
+    assert set(outputs) == set(yaml.safe_load((ROOT / "action.yml").read_text())["outputs"])
+    document = json.loads(Path(outputs.pop("json-file")).read_text("utf-8"))
+    assert [each["issue"] for each in document["opened"]] == [job.github.issues[0]["number"]]
+    counts = {"analyzed-files": "2", "findings-count": "1", "opened-count": "1", "skipped-count": "0"}
+    assert outputs == counts | {"issue-numbers": "[1]"}
+    assert job.github.issues[0]["html_url"] in job.summary
+    assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_a_dry_run_counts_nothing_as_opened(job, repo):
+    repo.commit(case_files("renamed-python"))
+    assert job.run(dry_run="true") == 0
+    assert (job.outputs["opened-count"], job.outputs["issue-numbers"], job.github.writes) == ("0", "[]", [])
+    assert "Would open" in job.summary
+
+
+def test_with_nothing_recent_the_outputs_are_still_set(job, repo, capsys):
+    repo.commit(case_files("renamed-python"), "2020-01-01T00:00:00Z")
+    assert job.run() == 0
+    assert (job.outputs["findings-count"], job.summary.strip()) == ("0", NOTHING_TO_SCAN)
+    assert NOTHING_TO_SCAN in capsys.readouterr().out.splitlines()
+
+
+def test_an_input_beats_the_settings_file_and_an_empty_one_does_not(job, repo):
+    def settings(**inputs):
+        return open_request(Runner(job.environment(**inputs))).settings
+
+    assert settings().tracker == "github"
+    repo.write({".twinwatch.toml": 'tracker = "local"\nmax-issues = 1\ninclude-tests = true\ncache_dir = "kept"\n'})
+    unset = settings(tracker="", max_issues=" ", include_tests="")
+    assert (unset.tracker, unset.max_issues, unset.include_tests, unset.cache_dir.name) == ("local", 1, True, "kept")
+    given = settings(tracker="github", max_issues="2", include_tests="false", exclude="a/\nb/\n")
+    assert (given.tracker, given.max_issues, given.include_tests, given.exclude) == ("github", 2, False, ("a/", "b/"))
+
+
+def test_the_cache_is_outside_the_checkout_and_can_be_switched_off(job, repo):
+    assert job.run("prepare") == 0
+    assert Path(job.outputs["cache-dir"]).parent == job.folder
+    assert job.outputs["cache-key"].startswith(job.outputs["cache-prefix"])
+    repo.write({".twinwatch.toml": "no-cache = true\n"})
+    assert (job.run("prepare"), job.outputs) == (0, {})
+
+
+@pytest.mark.parametrize(
+    ("variables", "code", "message"),
+    [
+        ({"GITHUB_EVENT_NAME": "pull_request_target"}, 2, "does not run on the event"),
+        ({variable("since"): "lately"}, 2, "since cannot be 'lately'"),
+        ({variable("path"): "no-such-folder"}, 2, "does not exist"),
+        ({"GITHUB_TOKEN": ""}, 2, "GITHUB_TOKEN"),
+        ({"GITHUB_TOKEN": "read-only"}, 3, "issues: write"),
+    ],
+)
+def test_a_failure_is_one_annotation_and_opens_nothing(job, repo, capsys, variables, code, message):
+    repo.commit(case_files("renamed-python"))
+    job.variables |= variables
+    assert job.run() == code
+    [line] = capsys.readouterr().out.splitlines()
+    assert line.startswith("::error title=twinwatch::") and message in line
+    assert message in job.summary
+    assert job.github.issues == []
+
+
+def test_repository_text_reaches_the_log_only_while_commands_are_stopped(job, repo, capsys):
+    repo.commit({f"##[error]{path}": text for path, text in case_files("renamed-python").items()})
+    assert job.run(dry_run="true") == 0
+    first, *text, last = capsys.readouterr().out.splitlines()
+    assert last == f"::{first.removeprefix('::stop-commands::')}::"
+    assert any("shop/prices.py" in line for line in text)
+
+
+def test_an_annotation_stays_one_command(capsys):
+    Annotations(Runner({})).emit(logging.makeLogRecord({"msg": "100%\n::error::no ##[error]"}))
+    Runner({}).annotate("notice", "text", file="a,b::c.py")
+    assert capsys.readouterr().out.splitlines() == [
+        "::warning title=twinwatch::100%25%0A::error::no ##\\[error]",
+        "::notice title=twinwatch,file=a%2Cb%3A%3Ac.py::text",
+    ]
+
+
+def test_a_summary_is_cut_to_the_runners_limit(tmp_path):
+    Runner({"GITHUB_STEP_SUMMARY": str(tmp_path / "summary")}).summarise("价格\n" * 200_000)
+    data = (tmp_path / "summary").read_bytes()
+    assert SUMMARY_BYTES - 100 < len(data) <= SUMMARY_BYTES and "cut short" in data.decode()
