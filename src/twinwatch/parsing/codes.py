@@ -1,0 +1,92 @@
+"""The alphabet of shapes: each token is one 16-bit code, whose top three bits give its role.
+
+Codes come from the token's text alone, never from a grammar's numbering. Fingerprints in users' issues are
+built from them, so changing one weakens what the bot remembers.
+"""
+
+import zlib
+from enum import IntEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codes = NDArray[np.uint16]
+Hashes = NDArray[np.uint64]
+
+
+class Role(IntEnum):
+    SYNTAX = 0
+    CONTROL = 1
+    OPERATOR = 2
+    CALL = 3
+    MEMBER = 4
+    LITERAL = 5
+    NAME = 6
+    """Locals, constants and types. They share one code, which keeps shapes clear of the surrogates."""
+
+
+ROLE_SHIFT = 13
+TEXT_MASK = (1 << ROLE_SHIFT) - 1
+NAME = Role.NAME << ROLE_SHIFT
+LITERAL = Role.LITERAL << ROLE_SHIFT
+MEMBER = Role.MEMBER << ROLE_SHIFT
+LOCAL_CALL = Role.CALL << ROLE_SHIFT
+
+LOOPS = frozenset("for foreach while until loop".split())
+BRANCHES = frozenset("if elif elsif elseif unless ? && || and or ?? case when".split())
+HANDLERS = frozenset("catch except rescue finally ensure defer".split())
+
+_BASE = 0x100000001B3
+_powers = np.ones((2, 1), np.uint64)
+
+
+def keyword(role: Role, text: str) -> int:
+    return role << ROLE_SHIFT | zlib.crc32(text.encode()) & TEXT_MASK
+
+
+def role_of(token: str) -> int:
+    return ord(token) >> ROLE_SHIFT
+
+
+def as_shape(codes: Codes) -> str:
+    return codes.astype("<u2", copy=False).tobytes().decode("utf-16-le")
+
+
+def as_codes(shape: str) -> Codes:
+    return np.frombuffer(shape.encode("utf-16-le"), "<u2")
+
+
+def coarse(codes: Codes) -> Codes:
+    """The codes with every member alike, so that copies which work on other fields still meet."""
+    return np.where(codes >> ROLE_SHIFT == Role.MEMBER, np.uint16(MEMBER), codes)
+
+
+def mix(values: Hashes) -> Hashes:
+    """Spread each value's bits over all 64."""
+    values = (values ^ values >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15)
+    return (values ^ values >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+
+
+def range_hashes(values: NDArray[np.integer], start: NDArray[np.int64], end: NDArray[np.int64]) -> Hashes:
+    """A hash of `values[start:end]` for each range, the same wherever the range lies. Its top bits are the best."""
+    global _powers
+    if _powers.shape[1] <= len(values):
+        _powers = np.ones((2, max(1 << 16, len(values) + 1)), np.uint64)
+        _powers[:, 1:] = np.array([[_BASE], [pow(_BASE, -1, 1 << 64)]], np.uint64)
+        _powers = _powers.cumprod(axis=1)
+    sums = np.zeros(len(values) + 1, np.uint64)
+    np.multiply(values, _powers[0, : len(values)], out=sums[1:], dtype=np.uint64, casting="unsafe")
+    np.cumsum(sums, out=sums)
+    return mix((sums[end] - sums[start]) * _powers[1, start])
+
+
+def word_hashes(words: list[str]) -> Hashes:
+    """What `range_hashes` gives for these words in a source file."""
+    encoded = [word.encode() for word in words]
+    bounds = np.cumsum([0, *map(len, encoded)])
+    return range_hashes(np.frombuffer(b"".join(encoded), np.uint8), bounds[:-1], bounds[1:])
+
+
+def anchor_bits(hashes: Hashes) -> Codes:
+    """The part of a call's or member's code that comes from its name."""
+    return (hashes >> np.uint64(64 - ROLE_SHIFT)).astype(np.uint16)

@@ -1,0 +1,142 @@
+"""Reads the comments and attributes that take code out of the comparison, or mark it as on its way out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinwatch.parsing import traits as t
+from twinwatch.parsing.columns import FIRST_LINE, FUNCTION, LAST_LINE, SORT, STATEMENT
+from twinwatch.parsing.grammars import FlatTree
+from twinwatch.parsing.index import Ints
+from twinwatch.parsing.languages import Language
+
+IGNORE_COMMENT = "ignore comment"
+INLINE_TEST = "inline test"
+DEPRECATED = "deprecated"
+
+_PYLINT = rb"pylint:\s*%s\s*=[^\n]*\b(?:duplicate-code|R0801|similarities)\b"
+_DIRECTIVE = re.compile(
+    rb"(?P<file>twinwatch:\s*ignore-file\b|pylint:\s*skip-file)"
+    rb"|(?P<start>(?:twinwatch|jscpd):\s*ignore-start\b|CPD-OFF)"
+    rb"|(?P<end>(?:twinwatch|jscpd):\s*ignore-end\b|CPD-ON|" + _PYLINT % b"enable" + rb")"
+    rb"|(?P<scope>" + _PYLINT % b"disable" + rb")"
+    rb"|(?P<unit>twinwatch:\s*ignore(?![\w-])|nolint:[\w, -]*\bdupl\b|" + _PYLINT % b"disable-next" + rb")"
+)
+_ANNOTATION = re.compile(rb'(?P<start>"CPD-START")|(?P<end>"CPD-END")')
+_HINTS = (b"twinwatch:", b"jscpd:", b"CPD-", b"pylint:", b"nolint:")
+_DEPRECATION = re.compile(rb"@[dD]eprecated\b|// Deprecated:|\[Obsolete\b|\[deprecated\b|\.\. deprecated::")
+_END_OF_FILE = 2**31 - 1
+
+
+class Mark(NamedTuple):
+    first_line: int
+    last_line: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    text: bytes
+    tree: FlatTree
+    bits: Ints
+    spans: NDArray[np.int32]
+    line_starts: Ints
+
+    def marks(self, language: Language) -> list[Mark]:
+        found = []
+        if any(hint in self.text for hint in _HINTS):
+            found += [Mark(*lines, IGNORE_COMMENT) for lines in self._ignored()]
+        if language.inline_tests:
+            hits = self._hits(language.inline_tests, t.UNSEEN, unless=t.COMMENT)
+            found += [Mark(*self._item_after(node, hit), INLINE_TEST) for node, hit in hits]
+        if b"eprecated" in self.text or b"[Obsolete" in self.text:
+            found += [Mark(*self._deprecated(hit), DEPRECATED) for hit in _DEPRECATION.finditer(self.text)]
+        return sorted(set(found))
+
+    def _hits(self, pattern: re.Pattern[bytes], within: int, unless: int = 0) -> Iterator[tuple[int, re.Match[bytes]]]:
+        """The matches that lie in a node with that trait, and so not in a string."""
+        nodes = np.flatnonzero((self.bits & within != 0) & (self.bits & unless == 0))
+        starts = self.tree.start[nodes]
+        for hit in pattern.finditer(self.text):
+            place = int(np.searchsorted(starts, hit.start(), "right")) - 1
+            if place >= 0 and hit.start() < self.tree.end[nodes[place]]:
+                yield int(nodes[place]), hit
+
+    def _ignored(self) -> Iterator[tuple[int, int]]:
+        hits = [*self._hits(_DIRECTIVE, t.COMMENT), *self._hits(_ANNOTATION, t.UNSEEN)]
+        hits.sort(key=lambda found: found[1].start())
+        ends = [self._line(hit.start()) for _, hit in hits if hit.lastgroup == "end"]
+        for node, hit in hits:
+            line = self._line(hit.start())
+            until = next((end for end in ends if end >= line), _END_OF_FILE)
+            if hit.lastgroup == "file":
+                yield 1, _END_OF_FILE
+            elif hit.lastgroup == "start":
+                yield line, until
+            elif hit.lastgroup == "scope":
+                yield self._pylint_scope(node, line, until)
+            elif hit.lastgroup == "unit":
+                yield self._unit(node, hit)
+
+    def _unit(self, comment: int, hit: re.Match[bytes]) -> tuple[int, int]:
+        """What starts on the comment's line, or else the next statement or definition."""
+        line = self._line(hit.start())
+        if self._indent(comment).strip():
+            return self._starting_at(line) or self._around(line, FUNCTION) or (line, line)
+        following = self._following(comment)
+        if following is not None and self.tree.nodes[following].type == "package_clause":
+            return 1, _END_OF_FILE
+        return self._item_after(comment, hit)
+
+    def _pylint_scope(self, comment: int, line: int, until: int) -> tuple[int, int]:
+        if self._indent(comment).strip():
+            return self._starting_at(line) or (line, line)
+        around = self._around(line, STATEMENT) if self._indent(comment) else None
+        return line, min(until, around[1] if around else until)
+
+    def _item_after(self, node: int, hit: re.Match[bytes]) -> tuple[int, int]:
+        line = self._line(hit.start())
+        following = int(self.tree.parent[node]) if hit[0].startswith(b"#![") else self._following(node)
+        if following is None:
+            return line, line
+        first = self._line(self.tree.start[following])
+        last = self._line(self.tree.end[following] - 1)
+        # The next node may be a whole list of statements, or only the first word of a definition.
+        if self.bits[following] & t.BLOCK and following:
+            last = self._line(self.tree.end[min(following + 1, len(self.bits) - 1)] - 1)
+        return min(line, first), max(last, (self._starting_at(first) or (0, 0))[1])
+
+    def _following(self, node: int) -> int | None:
+        while (node := int(self.tree.after[node])) < len(self.bits):
+            if not self.bits[node] & t.UNSEEN or self.bits[node] & t.IMPORT:
+                return node
+        return None
+
+    def _deprecated(self, hit: re.Match[bytes]) -> tuple[int, int]:
+        line = self._line(hit.start())
+        if hit[0].startswith(b".."):
+            return self._around(line, FUNCTION) or (line, line)
+        following = np.searchsorted(self.spans[:, FIRST_LINE], line)
+        if following == len(self.spans) or self.spans[following, FIRST_LINE] > line + 12:
+            return line, line
+        return line, int(self.spans[following, LAST_LINE])
+
+    def _starting_at(self, line: int) -> tuple[int, int] | None:
+        starting = self.spans[self.spans[:, FIRST_LINE] == line]
+        return (line, int(starting[:, LAST_LINE].max())) if len(starting) else None
+
+    def _around(self, line: int, least_sort: int) -> tuple[int, int] | None:
+        spans = self.spans
+        holding = spans[(spans[:, FIRST_LINE] <= line) & (spans[:, LAST_LINE] >= line) & (spans[:, SORT] >= least_sort)]
+        return (int(holding[-1, FIRST_LINE]), int(holding[-1, LAST_LINE])) if len(holding) else None
+
+    def _indent(self, node: int) -> bytes:
+        start = self.tree.start[node]
+        return self.text[self.line_starts[self._line(start) - 1] : start]
+
+    def _line(self, byte: int) -> int:
+        return int(np.searchsorted(self.line_starts, byte, "right"))

@@ -1,0 +1,125 @@
+"""What a scan keeps of a file: a few flat tables in one string of bytes, which is also what the cache stores."""
+
+import json
+import struct
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinwatch.parsing.columns import BODY_COLUMNS, PARENT, SORT, SPAN_COLUMNS
+from twinwatch.parsing.columns import CLASS as CLASS_SPAN
+
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+SEED_TOKENS = 8
+"""Tokens in a seed, about a statement and a half. Longer seeds miss edited copies; shorter ones match everywhere."""
+
+_HEADER = struct.Struct("<16s6I")
+_BODIES, _SEEDS, _SPANS, _CODES, _WORDS, _NOTES = range(6)
+
+
+@dataclass(frozen=True, slots=True)
+class Notes:
+    names: dict[int, str] = field(default_factory=dict)
+    """By span."""
+    calls: dict[int, str] = field(default_factory=dict)
+    """The called names, by word."""
+    ignored: list[tuple[int, int, str]] = field(default_factory=list)
+    """The first line, last line and reason of each part that is not compared."""
+    deprecated: list[tuple[int, int]] = field(default_factory=list)
+    skipped: str = ""
+
+
+class FileIndex:
+    """Tables are read from `data` when first used, as most files of a large repository are never looked at."""
+
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+        language, self.lines, self.body_count, self.seed_count, spans, tokens, self.ignored_count = _HEADER.unpack_from(
+            data
+        )
+        self.language: str = language.rstrip(b"\0").decode()
+        seeds = _HEADER.size + self.body_count * BODY_COLUMNS * 8
+        table = seeds + self.seed_count * 8
+        code = table + spans * SPAN_COLUMNS * 4
+        self._bounds = (_HEADER.size, seeds, table, code, code + 2 * tokens, code + 4 * tokens, len(data))
+
+    @classmethod
+    def of(
+        cls,
+        language: str,
+        lines: int,
+        code: NDArray[Any],
+        words: NDArray[Any],
+        spans: NDArray[Any],
+        bodies: NDArray[Any],
+        seeds: NDArray[Any],
+        notes: Notes,
+    ) -> Self:
+        counts = (len(bodies), len(seeds), len(spans), len(code), len(notes.ignored))
+        tables = zip((bodies, seeds, spans, code, words), ("<i8", "<u4", "<i4", "<u2", "<u2"), strict=True)
+        written = [list(notes.names.items()), list(notes.calls.items()), notes.ignored, notes.deprecated, notes.skipped]
+        parts = [table.astype(layout, copy=False).tobytes() for table, layout in tables]
+        tail = json.dumps(written, separators=(",", ":")).encode()
+        return cls(b"".join([_HEADER.pack(language.encode(), lines, *counts), *parts, tail]))
+
+    @classmethod
+    def skipping(cls, reason: str) -> Self:
+        nothing = np.empty(0)
+        return cls.of("", 0, nothing, nothing, nothing, nothing, nothing, Notes(skipped=reason))
+
+    @property
+    def skipped(self) -> str:
+        """Why the file was not scanned, or nothing if it was."""
+        return "" if self.language else self.notes.skipped
+
+    def _part(self, part: int) -> memoryview:
+        return memoryview(self.data)[self._bounds[part] : self._bounds[part + 1]]
+
+    def raw_bodies(self) -> memoryview:
+        return self._part(_BODIES)
+
+    def raw_seeds(self) -> memoryview:
+        """Pairs of 32-bit numbers: a seed's hash and its first token."""
+        return self._part(_SEEDS)
+
+    @property
+    def bodies(self) -> NDArray[np.int64]:
+        return np.frombuffer(self._part(_BODIES), "<i8").reshape(-1, BODY_COLUMNS)
+
+    @cached_property
+    def spans(self) -> NDArray[np.int32]:
+        return np.frombuffer(self._part(_SPANS), "<i4").reshape(-1, SPAN_COLUMNS)
+
+    @cached_property
+    def codes(self) -> NDArray[np.uint16]:
+        return np.frombuffer(self._part(_CODES), "<u2")
+
+    @cached_property
+    def words(self) -> NDArray[np.uint16]:
+        """A hash of each token's text. The lowest bit is set for types and constants."""
+        return np.frombuffer(self._part(_WORDS), "<u2")
+
+    @cached_property
+    def notes(self) -> Notes:
+        names, calls, ignored, deprecated, skipped = json.loads(self.data[self._bounds[_NOTES] :])
+        return Notes(dict(names), dict(calls), list(map(tuple, ignored)), list(map(tuple, deprecated)), skipped)
+
+    def shape(self, start: int, end: int) -> str:
+        offset = self._bounds[_CODES]
+        return self.data[offset + 2 * start : offset + 2 * end].decode("utf-16-le")
+
+    def symbol(self, span: int) -> str:
+        """The name of the function or class that is or holds `span`, after that of its class."""
+        names, found = self.notes.names, ""
+        while span >= 0:
+            if span in names:
+                if self.spans[span, SORT] == CLASS_SPAN:
+                    return f"{names[span]}.{found}" if found else names[span]
+                found = found or names[span]
+            span = int(self.spans[span, PARENT])
+        return found

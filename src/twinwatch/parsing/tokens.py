@@ -1,0 +1,106 @@
+"""Reduces a syntax tree to the tokens that carry its logic.
+
+Locals, types and literals are abstracted. Called names and members stay, as anchors: they tell a renamed copy
+from code that only has the same shape.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinwatch.parsing import codes
+from twinwatch.parsing import traits as t
+from twinwatch.parsing.codes import ROLE_SHIFT, Codes, Hashes, Role
+from twinwatch.parsing.grammars import FlatTree
+from twinwatch.parsing.index import Flags, Ints
+from twinwatch.parsing.languages import Language
+
+_NAMES = t.IDENTIFIER | t.TYPE | t.MEMBER | t.VARIABLE
+
+
+@dataclass(frozen=True, slots=True)
+class Leaves:
+    """Every piece of code as written, with brackets and annotations, but without comments and imports."""
+
+    node: Ints
+    text: Hashes
+    speaks: Flags
+    """Whether it can become a token."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    node: Ints
+    code: Codes
+    text: Hashes
+    proper: Flags
+    """Whether it names a type or a constant, which renaming a local would not change."""
+    bare_call: Flags
+
+
+def leaves_of(tree: FlatTree, bits: Ints, source: NDArray[np.uint8]) -> Leaves:
+    index = np.arange(len(bits))
+    above = bits[tree.parent]
+    atom = bits & (t.LITERAL | _NAMES) != 0
+    inside_atom = atom[tree.parent] & (bits & t.HOLE == 0)
+    unseen = tree.under((bits & t.UNSEEN != 0) | inside_atom | _docstrings(tree, bits))
+    node = np.flatnonzero((atom | (tree.after == index + 1)) & ~unseen & (tree.end > tree.start) & (index > 0))
+    after_first_child = (above & t.CAST != 0) & (index != tree.parent + 1)
+    macro_bang = (above & t.MACRO_CALL != 0) & (bits & t.BANG != 0)
+    silent = tree.under((bits & t.SILENT != 0) | after_first_child | macro_bang)
+    return Leaves(node, codes.range_hashes(source, tree.start[node], tree.end[node]), ~silent[node])
+
+
+def _docstrings(tree: FlatTree, bits: Ints) -> Flags:
+    found = np.zeros(len(bits), np.bool_)
+    statement = np.flatnonzero(bits[:-1] & t.EXPRESSION_STATEMENT)
+    alone = tree.after[statement] - tree.after[statement + 1] <= 1
+    found[statement[alone & (bits[statement + 1] & t.LITERAL != 0)]] = True
+    return found
+
+
+def tokens_of(tree: FlatTree, bits: Ints, leaves: Leaves, source: NDArray[np.uint8], language: Language) -> Tokens:
+    node, text = leaves.node[leaves.speaks], leaves.text[leaves.speaks]
+    own, above = bits[node], bits[tree.parent[node]]
+    capital = (source[tree.start[node]] - np.uint8(65)) < 26
+    name = (own & _NAMES != 0) & (own & t.VARIABLE == 0)
+    accessed = np.roll(own & t.ACCESS != 0, 1)
+    tag = name & (above & t.TAG != 0)
+    # An argument list belongs to the token before it. Python's `f((x for x in y))` gives the `(`, which is no name.
+    call = name & (_marked(node, bits & t.ARGUMENTS, -1) | (accessed & language.members_are_calls) | (tag & capital))
+    keyed = _marked(node, bits & t.KEYED, 0)
+    member = name & ~call & (own & t.TYPE == 0) & (accessed | tag | keyed | (own & t.MEMBER != 0))
+
+    table = t.traits_of(language)
+    idle = (own & t.AMBIGUOUS != 0) & (above & t.OPERATION == 0)
+    code = np.where(idle, table.plain_code[tree.kind[node]], table.code[tree.kind[node]])
+    code[own & _NAMES != 0] = codes.NAME
+    code[own & t.LITERAL != 0] = codes.LITERAL
+    anchor = codes.anchor_bits(text)
+    code[member] = anchor[member] | np.uint16(Role.MEMBER << ROLE_SHIFT)
+    code[call] = anchor[call] | np.uint16(Role.CALL << ROLE_SHIFT)
+
+    kept = (own & t.MUTE == 0) & ~(idle & (above & t.TAG != 0))
+    proper = capital | (own & t.TYPE != 0)
+    return Tokens(node[kept], code[kept], text[kept], proper[kept], (call & ~accessed & ~proper)[kept])
+
+
+def _marked(node: Ints, markers: Ints, offset: int) -> Flags:
+    """The token at `offset` from the first token of each marker node."""
+    marked = np.zeros(len(node) + 1, np.bool_)
+    marked[np.searchsorted(node, np.flatnonzero(markers)) + offset] = True
+    return marked[:-1]
+
+
+def abstract_local_calls(tokens: Tokens, function_starts: Ints) -> None:
+    """Treat `f()` as a local wherever the same function also uses `f` as a plain name."""
+    calls = np.flatnonzero(tokens.bare_call)
+    names = np.flatnonzero(tokens.code == codes.NAME)
+    if not len(calls) or not len(names):
+        return
+    scope = np.bincount(function_starts, minlength=len(tokens.code) + 1).cumsum()[: len(tokens.code)]
+    scoped = tokens.text + scope.astype(np.uint64)
+    known = np.sort(scoped[names])
+    nearest = known[np.minimum(np.searchsorted(known, scoped[calls]), len(known) - 1)]
+    tokens.code[calls[(nearest == scoped[calls]) & (tokens.code[calls] != codes.NAME)]] = codes.LOCAL_CALL
