@@ -1,0 +1,114 @@
+"""Indexes the files of a snapshot. A file whose blob is in the cache is neither read nor parsed."""
+
+import os
+import sys
+import zlib
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+
+from twinwatch.errors import UnreadableError
+from twinwatch.indexing.cache import Cache, code_version
+from twinwatch.indexing.workers import spread, usable_cores
+from twinwatch.parsing.index import FileIndex
+from twinwatch.parsing.languages import extension
+from twinwatch.repository import Snapshot
+from twinwatch.settings import Settings
+
+Progress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
+
+_BATCH_BYTES = 60_000
+_FILES_FOR_A_WORKER = 12
+"""Fewer files than this are parsed sooner than a process starts."""
+
+_Source = tuple[str, bytes]
+_Indexed = tuple[str, bytes | str]
+"""A path, with its index or with a reason for having none that may not hold next time."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Indexing:
+    tests: bool
+    generated: bool
+
+    def __call__(self, sources: list[_Source]) -> list[_Indexed]:
+        from twinwatch.parsing.indexer import Choices, index_file
+
+        return [(path, index_file(path, data, Choices(self.tests, self.generated)).data) for path, data in sources]
+
+
+def index_files(
+    snapshot: Snapshot,
+    settings: Settings,
+    store: Cache,
+    progress: Progress | None = None,
+    paths: Iterable[str] | None = None,
+) -> dict[str, FileIndex]:
+    """The index of each of `paths`, by default every file. One that cannot be scanned says why in `skipped`."""
+    keys = {path: key_of(path, snapshot.files[path], settings) for path in (snapshot.files if paths is None else paths)}
+    known = store.get(list(set(keys.values())))
+    missing = list({key: path for path, key in keys.items() if key not in known}.values())
+    fresh: dict[str, bytes] = {}
+    unread: dict[str, str] = {}
+    for done, (path, result) in enumerate(_parsed(snapshot, missing, settings), 1):
+        if isinstance(result, bytes):
+            fresh[keys[path]] = result
+        else:
+            unread[keys[path]] = result
+        if progress:
+            progress(done, len(missing))
+    store.put(fresh, used=list(known))
+    known |= fresh
+    return {
+        path: FileIndex(known[key]) if key in known else FileIndex.skipping(unread[key]) for path, key in keys.items()
+    }
+
+
+def key_of(path: str, blob: str, settings: Settings) -> str:
+    choices = f"{settings.include_tests:d}{settings.include_generated:d}{settings.max_file_size:x}"
+    return f"{blob}{extension(path)}:{parser_version()}:{choices}"
+
+
+@cache
+def parser_version() -> str:
+    """Covers our parsing code and the installed grammars, whose versions are in their folders' names."""
+    installed = set()
+    for folder in sys.path:
+        if os.path.isdir(folder):
+            installed |= {name for name in os.listdir(folder) if name.startswith("tree_sitter") and "-info" in name}
+    return f"{zlib.crc32(' '.join([code_version('parsing'), *sorted(installed)]).encode()):08x}"
+
+
+def _parsed(snapshot: Snapshot, paths: list[str], settings: Settings) -> Iterator[_Indexed]:
+    if not paths:
+        return
+    import twinwatch.parsing.indexer  # noqa: F401  (before the workers fork, so that they share it)
+
+    snapshot.prefetch(paths)
+    unread: list[_Indexed] = []
+    jobs = settings.jobs or min(usable_cores(), 1 + len(paths) // _FILES_FOR_A_WORKER)
+    work = _Indexing(settings.include_tests, settings.include_generated)
+    for results in spread(work, _batches(snapshot, paths, unread), jobs, _crashed):
+        yield from results
+    yield from unread
+
+
+def _crashed(source: _Source) -> list[_Indexed]:
+    return [(source[0], "the parser crashed")]
+
+
+def _batches(snapshot: Snapshot, paths: list[str], unread: list[_Indexed]) -> Iterator[list[_Source]]:
+    batch: list[_Source] = []
+    size = 0
+    for path in paths:
+        try:
+            batch.append((path, snapshot.read(path)))
+        except UnreadableError as error:
+            unread.append((path, str(error)))
+            continue
+        if (size := size + len(batch[-1][1])) >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,47 @@
+"""Finds all the duplication in a snapshot, whatever the window."""
+
+import hashlib
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from twinwatch.indexing.cache import Cache, code_version
+from twinwatch.indexing.files import Progress, index_files, parser_version
+from twinwatch.indexing.workers import spread, usable_cores
+from twinwatch.matching.candidates import find_candidates
+from twinwatch.matching.corpus import Corpus
+from twinwatch.matching.groups import find_groups
+from twinwatch.matching.pairs import Aligning, Alignments, align_all
+from twinwatch.matching.significance import Verdicts, judge
+from twinwatch.matching.wholes import find_wholes
+from twinwatch.model import SkippedFile
+from twinwatch.repository import Snapshot
+from twinwatch.settings import Settings
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    corpus: Corpus
+    verdicts: Verdicts
+    unreadable: list[SkippedFile]
+    """Files that were selected, but whose content ruled them out."""
+
+
+def survey(snapshot: Snapshot, root: Path, settings: Settings, progress: Progress | None = None) -> Survey:
+    store = Cache.of(settings)
+    files = index_files(snapshot, settings, store, progress)
+    corpus = Corpus(files)
+
+    def on_all_cores(work: Aligning, batches: list[list[int]]) -> Iterable[list[tuple[int, ...]]]:
+        return spread(work, batches, min(settings.jobs or usable_cores(), len(batches) // 2), lambda _: [])
+
+    key = f"alignments:{hashlib.sha256(os.fsencode(root)).hexdigest()}:{parser_version()}:{code_version('matching')}"
+    earlier = store.get([key]).get(key)
+    matches, remembered = align_all(corpus, find_candidates(corpus), Alignments.from_bytes(earlier), on_all_cores)
+    if (data := remembered.to_bytes()) != earlier:
+        store.put({key: data})
+
+    groups = find_groups(corpus, matches)
+    verdicts = judge(corpus, groups + find_wholes(corpus, groups), settings)
+    return Survey(corpus, verdicts, [SkippedFile(path, file.skipped) for path, file in files.items() if file.skipped])

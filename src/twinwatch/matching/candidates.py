@@ -1,0 +1,138 @@
+"""Finds the pairs of forms that are worth aligning, through an inverted index of seeds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinwatch.matching.corpus import Corpus
+from twinwatch.parsing.codes import mix
+from twinwatch.parsing.columns import DIGEST, END_TOKEN, FIRST_SPAN, FIRST_TOKEN, JOB, LAST_SPAN, SEEDS, SPELLING
+from twinwatch.parsing.index import Ints
+
+_ALL_PAIRS = 10
+"""A seed in up to this many places pairs each with each."""
+_NEIGHBOURS = 2
+"""A more common seed pairs each place with the next few alone. That still links 2,000 copies, in linear time."""
+_BAND = 32
+"""Seeds belong to one alignment while their offsets drift by fewer tokens than this."""
+_MIN_SEEDS = 3
+_MIN_STRETCH = 16
+"""Tokens from an alignment's first seed to its last. Less is a shared idiom, not a shared block."""
+_SHORT_FUNCTION = 120
+"""Tokens up to which two edits can leave as few as two seeds."""
+_SLICE = 1_000_000
+"""Seeds joined at a time, which bounds the memory."""
+
+Keys = NDArray[np.uint64]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """Pair `i` joins forms `left[i] <= right[i]`. Its seeds are rows `bounds[i]` to `bounds[i + 1]` of `seeds`."""
+
+    left: Ints
+    right: Ints
+    bounds: Ints
+    seeds: Ints
+    """A token of each form, counted from the form's start."""
+    same_job: NDArray[np.bool_]
+    keys: Keys
+    """A hash of all that the alignment of the pair depends on."""
+
+
+def find_candidates(corpus: Corpus) -> Candidates:
+    forms = corpus.bodies[corpus.samples]
+    pair, seeds = _seed_pairs(corpus, forms)
+    job_pairs = _job_pairs(forms)
+    pairs = np.union1d(pair, job_pairs)
+    left, right = pairs >> 32, pairs & 0xFFFFFFFF
+    bounds = np.append(np.searchsorted(pair, pairs), len(pair))
+    same_job = np.isin(pairs, job_pairs)
+
+    content = mix(forms[:, DIGEST].view(np.uint64)) + forms[:, SPELLING].view(np.uint64)
+    sums = np.concatenate([np.zeros(1, np.uint64), mix((seeds[:, 0] << 32 | seeds[:, 1]).view(np.uint64)).cumsum()])
+    keys = mix(mix(mix(content[left]) + content[right]) + np.diff(sums[bounds])) + same_job.astype(np.uint64)
+    return Candidates(left, right, bounds, seeds, same_job, keys)
+
+
+def _seed_pairs(corpus: Corpus, forms: Ints) -> tuple[Ints, Ints]:
+    """The pair of forms and the two tokens of each seed that belongs to a promising alignment, in order."""
+    sizes = forms[:, END_TOKEN] - forms[:, FIRST_TOKEN]
+    offsets = np.concatenate([[0], sizes.cumsum()])
+    postings = _postings(corpus, offsets)
+    reach = _reach(postings >> np.uint64(32))
+    place = postings.astype(np.uint32)
+    form_at = np.repeat(np.arange(len(forms), dtype=np.int32), sizes)
+
+    found = []
+    for low in range(0, int(offsets[-1]) + 1, _SLICE):
+        # Slices end between forms, so that all the seeds of a pair are judged together.
+        start, end = offsets[np.minimum(np.searchsorted(offsets, [low, low + _SLICE]), len(forms))]
+        first, second = _expand(np.flatnonzero((place >= start) & (place < end) & (reach > 0)), reach)
+        a, b = place[first].astype(np.int64), place[second].astype(np.int64)
+        left, right = form_at[a].astype(np.int64), form_at[b].astype(np.int64)
+        found.append(_promising(left << 32 | right, a - offsets[left], b - offsets[right], sizes))
+    return np.concatenate([pair for pair, _ in found]), np.concatenate([seeds for _, seeds in found])
+
+
+def _postings(corpus: Corpus, offsets: Ints) -> Keys:
+    """Each seed's hash above its place in the forms laid end to end, sorted."""
+    seeds = np.frombuffer(b"".join(file.raw_seeds() for file in corpus.files), "<u4").reshape(-1, 2)
+    counts = corpus.bodies[:, SEEDS]
+    shift = np.full(len(counts), -(1 << 40))
+    shift[corpus.samples] = offsets[:-1] - corpus.bodies[corpus.samples, FIRST_TOKEN]
+    place = np.repeat(shift, counts)
+    place += seeds[:, 1]
+    postings = seeds[:, 0].astype(np.uint64)
+    postings <<= np.uint64(32)
+    postings |= place.view(np.uint64)
+    postings = postings[place >= 0]
+    postings.sort()
+    return postings
+
+
+def _reach(values: NDArray[np.integer]) -> NDArray[np.uint8]:
+    """How many of the entries after each are its partners. `values` is sorted."""
+    reach = np.zeros(len(values), np.uint8)
+    for step in range(1, _ALL_PAIRS + 1):
+        reach[:-step] += values[:-step] == values[step:]
+    crowded = np.zeros(len(values), np.bool_)
+    full = np.flatnonzero(reach == _ALL_PAIRS)
+    for step in range(_ALL_PAIRS + 1):
+        crowded[full + step] = True
+    return np.where(crowded, np.minimum(reach, _NEIGHBOURS), reach)
+
+
+def _expand(entries: Ints, reach: NDArray[np.uint8]) -> tuple[Ints, Ints]:
+    counts = reach[entries].astype(np.int64)
+    first = np.repeat(entries, counts)
+    return first, first + np.arange(1, len(first) + 1) - np.repeat(counts.cumsum() - counts, counts)
+
+
+def _promising(pair: Ints, a: Ints, b: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    ordered = np.sort(pair)
+    repeated = np.isin(pair, ordered[1:][ordered[1:] == ordered[:-1]])
+    pair, a, b = pair[repeated], a[repeated], b[repeated]
+    if not len(pair):
+        return pair, np.empty((0, 2), np.int64)
+    order = np.lexsort((a, b - a, pair))
+    pair, a, b = pair[order], a[order], b[order]
+    starts = np.flatnonzero(np.append(True, (np.diff(pair) != 0) | (np.diff(b - a) > _BAND)))
+    count = np.diff(np.append(starts, len(pair)))
+    stretch = np.maximum.reduceat(a, starts) - np.minimum.reduceat(a, starts)
+    left, right = pair[starts] >> 32, pair[starts] & 0xFFFFFFFF
+    small, large = np.minimum(sizes[left], sizes[right]), np.maximum(sizes[left], sizes[right])
+    short = (large <= _SHORT_FUNCTION) & (small >= 0.6 * large) & (left != right) & (count >= 2)
+    kept = np.repeat(((count >= _MIN_SEEDS) & (stretch >= _MIN_STRETCH)) | short, count)
+    return pair[kept], np.column_stack([a[kept], b[kept]])
+
+
+def _job_pairs(forms: Ints) -> Ints:
+    """Pairs of functions that use much the same calls and members."""
+    keys = forms[:, JOB:SEEDS]
+    form, column = np.nonzero((keys != 0) & (forms[:, FIRST_SPAN] == forms[:, LAST_SPAN])[:, None])
+    order = np.argsort(keys[form, column], kind="stable")
+    reach = _reach(keys[form, column][order])
+    first, second = _expand(np.flatnonzero(reach), reach)
+    return np.unique(form[order][first] << 32 | form[order][second])

@@ -1,0 +1,101 @@
+"""A body made ready for alignment, and the measure of likeness."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
+
+from twinwatch.parsing.codes import LOCAL_CALL, MEMBER, ROLE_SHIFT, Codes, Role, as_codes, as_shape
+from twinwatch.parsing.columns import (
+    END,
+    END_SPAN,
+    END_TOKEN,
+    FIRST_SPAN,
+    FIRST_TOKEN,
+    FUNCTION,
+    LAST_SPAN,
+    NEXT,
+    PARENT,
+    SORT,
+    START,
+)
+from twinwatch.parsing.index import FileIndex, Ints
+
+_WEIGHTS = np.ones(1 << 16, np.uint8)
+_WEIGHTS[LOCAL_CALL:MEMBER] = 3
+"""A call counts three times: it says more about a statement than the names and operators around it."""
+
+
+def weighted(shape: str) -> str:
+    codes = as_codes(shape)
+    return as_shape(codes.repeat(_WEIGHTS[codes]))
+
+
+def similarity(one: str, other: str) -> float:
+    """The share of two weighted shapes that a longest common subsequence covers."""
+    return 1.0 if one == other else Indel.normalized_similarity(one, other)
+
+
+def anchor_overlap(one: Codes, other: Codes) -> float:
+    """How far two pieces of code call the same things, from 0 to 1. Members stand in where there are few calls."""
+    calls, others = _with_role(one, Role.CALL), _with_role(other, Role.CALL)
+    if len(calls) + len(others) < 6:
+        calls, others = calls | _with_role(one, Role.MEMBER), others | _with_role(other, Role.MEMBER)
+    return 2 * len(calls & others) / (len(calls) + len(others)) if calls or others else 1.0
+
+
+def _with_role(codes: Codes, role: Role) -> set[int]:
+    return set(codes[codes >> ROLE_SHIFT == role].tolist())
+
+
+@dataclass(frozen=True)
+class Form:
+    """Tokens and spans are counted from the body's start."""
+
+    codes: Codes
+    words: Codes
+    spans: NDArray[np.int32]
+    last_span: int
+
+    @classmethod
+    def of(cls, file: FileIndex, body: Ints) -> "Form":
+        first_span, first_token = int(body[FIRST_SPAN]), int(body[FIRST_TOKEN])
+        tokens = slice(first_token, int(body[END_TOKEN]))
+        origin = np.array([first_token, first_token, first_span, first_span, 0], np.int32)
+        spans = file.spans[first_span : int(body[END_SPAN]), : SORT + 1] - origin
+        return cls(file.codes[tokens], file.words[tokens], spans, int(body[LAST_SPAN]) - first_span)
+
+    @property
+    def is_function(self) -> bool:
+        return bool(self.spans[0, SORT] == FUNCTION)
+
+    @cached_property
+    def shape(self) -> str:
+        """Weighted."""
+        return as_shape(self.codes.repeat(_WEIGHTS[self.codes]))
+
+    @cached_property
+    def outline(self) -> "Outline":
+        return Outline(self)
+
+
+class Outline:
+    """The spans of a form as plain lists, which Python indexes fastest. -1 stands for none."""
+
+    __slots__ = ("after", "before", "end", "parent", "start", "tokens")
+
+    def __init__(self, form: Form) -> None:
+        spans = form.spans
+        weight_before = np.zeros(len(form.codes) + 1, np.int64)
+        np.cumsum(_WEIGHTS[form.codes], out=weight_before[1:])
+        self.start: list[int] = weight_before[spans[:, START]].tolist()
+        self.end: list[int] = weight_before[spans[:, END]].tolist()
+        self.tokens: list[int] = spans[:, START].tolist()
+        self.parent: list[int] = np.maximum(spans[:, PARENT], -1).tolist()
+        self.after = [span if 0 <= span < len(spans) else -1 for span in spans[:, NEXT].tolist()]
+        self.before = [-1] * len(spans)
+        for span, following in enumerate(self.after):
+            if following >= 0:
+                self.before[following] = span
