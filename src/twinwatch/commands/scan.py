@@ -1,0 +1,120 @@
+"""Lists the findings of the window: collect, parse, cluster, rank."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from twinwatch.clock import window_start
+from twinwatch.commands.request import Request
+from twinwatch.model import Advice, Finding, Scan
+from twinwatch.parsing.languages import is_source
+from twinwatch.repository import Changes, Snapshot
+
+if TYPE_CHECKING:
+    from twinwatch.indexing.survey import Survey
+    from twinwatch.matching.places import Group
+
+Progress = Callable[[int, int], None]
+
+
+@contextmanager
+def analyse(request: Request, progress: Progress | None = None) -> Iterator["Analysis"]:
+    with request.project.snapshot(request.settings, is_source) as snapshot:
+        yield Analysis(request, snapshot, progress)
+
+
+class Analysis:
+    """One snapshot's duplication. Each part is worked out when first asked for, so an idle run parses nothing."""
+
+    def __init__(self, request: Request, snapshot: Snapshot, progress: Progress | None = None) -> None:
+        self.project, self.settings = request.project, request.settings
+        self.snapshot = snapshot
+        self._progress = progress
+        self._findings: dict[Group, Finding] = {}
+
+    @cached_property
+    def changes(self) -> Changes | None:
+        """The commits in the window. None when every file counts."""
+        if self.settings.all:
+            return None
+        start = window_start(self.settings.since, self.settings.clock())
+        return self.project.changes(self.snapshot.commit, start, self.settings.now)
+
+    @cached_property
+    def changed(self) -> frozenset[str]:
+        """The selected files that changed in the window or are not committed yet, under the path asked for."""
+        files, scope = self.snapshot.files.keys(), self.project.scope
+        paths = files if self.changes is None else (files & self.changes.times.keys()) | self.snapshot.dirty
+        return frozenset(path for path in paths if not scope or f"{path}/".startswith(f"{scope}/"))
+
+    @cached_property
+    def survey(self) -> "Survey":
+        from twinwatch.indexing.survey import survey
+
+        return survey(self.snapshot, self.project.root, self.settings, self._progress)
+
+    @cached_property
+    def scan(self) -> Scan:
+        if not self.changed:
+            return Scan(skipped_files=self.snapshot.skipped, commit=self.snapshot.commit)
+        corpus = self.survey.corpus
+        findings = self.findings_in(self.changed)
+        return Scan(
+            findings=tuple(findings),
+            analyzed_files=len(corpus.files),
+            changed_files=len(self.changed.intersection(corpus.paths)),
+            lines=sum(file.lines for file in corpus.files),
+            duplicated_lines=self._duplicated_lines(),
+            skipped_files=tuple(sorted([*self.snapshot.skipped, *self.survey.unreadable])),
+            hidden=self._hidden(),
+            commit=self.snapshot.commit,
+        )
+
+    def findings_in(self, paths: frozenset[str]) -> list[Finding]:
+        """The findings with a copy in one of `paths`, highest impact first."""
+        from twinwatch.matching.findings import finding_of
+        from twinwatch.matching.ranking import ranked
+
+        groups = self._touching(self.survey.verdicts.findings, paths)
+        for group in groups:
+            if group not in self._findings:
+                self._findings[group] = finding_of(self.survey.corpus, group)
+        findings = [self._findings[group] for group in groups]
+        return ranked(findings, self._activity, self._changed_lines(findings)) if findings else []
+
+    def advise(self, finding: Finding) -> Advice:
+        from twinwatch.advice import advise
+
+        return advise(finding, self.snapshot.read)
+
+    @cached_property
+    def _activity(self) -> Mapping[str, tuple[int, int]]:
+        return self.project.activity(self.snapshot.commit)
+
+    def _changed_lines(self, findings: list[Finding]) -> Mapping[str, Sequence[tuple[int, int]]]:
+        if self.changes is None:
+            return {}
+        paths = sorted(self.changed.intersection(copy.path for finding in findings for copy in finding.copies))
+        return self.changes.lines(paths, worktree=bool(self.snapshot.dirty))
+
+    def _touching(self, groups: list["Group"], paths: frozenset[str]) -> list["Group"]:
+        known = self.survey.corpus.paths
+        return [group for group in groups if any(known[place.file] in paths for place in group.places)]
+
+    def _duplicated_lines(self) -> int:
+        from twinwatch.matching.places import lines_covered
+
+        return lines_covered(self.survey.corpus, self._touching(self.survey.verdicts.findings, self.changed))
+
+    def _hidden(self) -> dict[str, int]:
+        corpus = self.survey.corpus
+        hidden = self.survey.verdicts.hidden
+        reasons = Counter(
+            why for group, why in hidden if any(corpus.paths[p.file] in self.changed for p in group.places)
+        )
+        for path, file in zip(corpus.paths, corpus.files, strict=True):
+            if file.ignored_count and path in self.changed:
+                reasons.update(reason for *_, reason in file.notes.ignored)
+        return dict(sorted(reasons.items()))
