@@ -21,7 +21,7 @@ REASONS = {
     "minor": "a fix would gain less than min-worth",
     "limit": "this run has opened its max-issues",
 }
-_SHOWN = 10
+_SHOWN = 5
 """Skipped findings listed for each rule. The JSON has them all."""
 _PLACES = 5
 _PREVIEWS = 10
@@ -105,7 +105,7 @@ def report_lines(outcome: Outcome) -> Iterator["Text"]:
         yield Text.assemble((f"Skipped {len(skips):,} by {rule}", "yellow"), f": {REASONS[rule]}")
         for skip in skips[:_SHOWN]:
             place = (f"  {inert(skip.finding.copies[0].place)}", "dim")
-            cause = (f"  → {inert(skip.issue.name)}" if skip.issue else "", "blue")
+            cause = (f"  → {inert(skip.issue.name.rpartition('/')[2])}" if skip.issue else "", "blue")
             yield Text.assemble(("  - ", "dim"), inert(skip.finding.name), place, cause)
         if len(skips) > _SHOWN:
             yield Text(f"  and {len(skips) - _SHOWN:,} more; --format json lists them all", "dim")
