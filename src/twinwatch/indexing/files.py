@@ -31,11 +31,15 @@ _Indexed = tuple[str, bytes | str]
 class _Indexing:
     tests: bool
     generated: bool
+    handwritten: frozenset[str]
 
     def __call__(self, sources: list[_Source]) -> list[_Indexed]:
         from twinwatch.parsing.indexer import Choices, index_file
 
-        return [(path, index_file(path, data, Choices(self.tests, self.generated)).data) for path, data in sources]
+        return [
+            (path, index_file(path, data, Choices(self.tests, self.generated or path in self.handwritten)).data)
+            for path, data in sources
+        ]
 
 
 def index_files(
@@ -46,7 +50,7 @@ def index_files(
     paths: Iterable[str] | None = None,
 ) -> dict[str, FileIndex]:
     """The index of each of `paths`, by default every file. One that cannot be scanned says why in `skipped`."""
-    keys = {path: key_of(path, snapshot.files[path], settings) for path in (snapshot.files if paths is None else paths)}
+    keys = {path: key_of(path, snapshot, settings) for path in (snapshot.files if paths is None else paths)}
     known = store.get(list(set(keys.values())))
     missing = list({key: path for path, key in keys.items() if key not in known}.values())
     fresh: dict[str, bytes] = {}
@@ -65,9 +69,10 @@ def index_files(
     }
 
 
-def key_of(path: str, blob: str, settings: Settings) -> str:
-    choices = f"{settings.include_tests:d}{settings.include_generated:d}{settings.max_file_size:x}"
-    return f"{blob}{extension(path)}:{parser_version()}:{choices}"
+def key_of(path: str, snapshot: Snapshot, settings: Settings) -> str:
+    generated = settings.include_generated or path in snapshot.handwritten
+    choices = f"{settings.include_tests:d}{generated:d}{settings.max_file_size:x}"
+    return f"{snapshot.files[path]}{extension(path)}:{parser_version()}:{choices}"
 
 
 @cache
@@ -88,7 +93,7 @@ def _parsed(snapshot: Snapshot, paths: list[str], settings: Settings) -> Iterato
     snapshot.prefetch(paths)
     unread: list[_Indexed] = []
     jobs = settings.jobs or min(usable_cores(), 1 + len(paths) // _FILES_FOR_A_WORKER)
-    work = _Indexing(settings.include_tests, settings.include_generated)
+    work = _Indexing(settings.include_tests, settings.include_generated, snapshot.handwritten)
     for results in spread(work, _batches(snapshot, paths, unread), jobs, _crashed):
         yield from results
     yield from unread

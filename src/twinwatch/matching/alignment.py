@@ -10,7 +10,7 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from twinwatch.matching.forms import Form, anchor_overlap, similarity
-from twinwatch.matching.functional import same_job
+from twinwatch.matching.functional import is_rewritten, same_job
 from twinwatch.parsing.columns import END, START
 
 ALIKE = 0.7
@@ -55,14 +55,14 @@ def align(one: Form, other: Form, seeds: list[list[int]], try_job: bool) -> list
         return _Aligner(one, other).blocks(seeds)
     whole = similarity(one.shape, other.shape)
     alike = whole >= ALIKE and anchor_overlap(one.codes, other.codes) >= MIN_ANCHOR_OVERLAP
+    if try_job and whole < 0.9 and is_rewritten(one, other) and (score := same_job(one, other)):
+        return [Match(0, 0, 0, 0, round(1000 * min(score, 0.99)), functional=1)]
     if alike and whole >= CLOSE:
         return [Match(0, 0, 0, 0, round(1000 * whole))]
     aligner = _Aligner(one, other) if seeds else None
     blocks = aligner.blocks(seeds) if aligner else []
     shortest = min(len(one.shape), len(other.shape))
     largest = max((aligner.size(block) for block in blocks), default=0) if aligner else 0
-    if try_job and largest < 0.7 * shortest and (score := same_job(one, other)):
-        return [Match(0, 0, 0, 0, round(1000 * max(score, whole)), functional=1)]
     if alike and (shortest <= _SHORT_FUNCTION or largest < 0.5 * shortest):
         return [Match(0, 0, 0, 0, round(1000 * whole))]
     return blocks

@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from twinwatch.matching.forms import Form
-from twinwatch.parsing.codes import BRANCHES, HANDLERS, LOOPS, NAME, ROLE_SHIFT, TEXT_MASK, Role, keyword
+from twinwatch.parsing.codes import BRANCHES, HANDLERS, LOOPS, NAME, ROLE_SHIFT, TEXT_MASK, Role, as_shape, keyword
 from twinwatch.parsing.columns import END, START
 from twinwatch.parsing.jobs import IS_ITERATOR, MIN_ANCHORS, is_anchor
 
@@ -19,6 +19,7 @@ _MIN_CALLS = 4
 _SAME_ANCHORS = 0.8
 _SAME_OPERATIONS = 0.5
 _SAME_FLOW = 0.6
+_SAME_STATEMENTS = 0.55
 _MAX_TOKENS = 1500
 
 _LOOPS = {keyword(Role.CONTROL, word) for word in LOOPS}
@@ -51,6 +52,23 @@ def same_job(one: Form, other: Form) -> float:
     return (uses + flow) / 2 if flow >= _SAME_FLOW else 0.0
 
 
+def is_rewritten(one: Form, other: Form) -> bool:
+    """Whether too few statements are the same for one function to be an edited copy of the other."""
+    first, second = _statements(one), _statements(other)
+    same = sum(len(statement) * count for statement, count in (first & second).items())
+    return same < _SAME_STATEMENTS * max(len(one.codes), len(other.codes))
+
+
+def _statements(form: Form) -> Counter[str]:
+    shape = as_shape(form.codes)
+    return Counter(shape[start:end] for start, end in _pieces(form))
+
+
+def _pieces(form: Form) -> Iterable[tuple[int, int]]:
+    """The tokens of each simple statement, and of each head of a compound one."""
+    return pairwise(np.unique(form.spans[:, [START, END]]).tolist())
+
+
 def _overlap(one: Iterable[object], other: Iterable[object]) -> float:
     first, second = Counter(one), Counter(other)
     return (first & second).total() / (first | second).total() if first or second else 1.0
@@ -75,7 +93,7 @@ def _flows(form: Form, shared: set[int]) -> set[tuple[int, int]]:
     local = np.where((form.codes == NAME) & (form.words & 1 == 0), form.words, 0).tolist()
     fed: dict[int, set[int]] = {}
     flows: set[tuple[int, int]] = set()
-    for start, end in pairwise(np.unique(form.spans[:, [START, END]]).tolist()):
+    for start, end in _pieces(form):
         here = shared.intersection(anchors[start:end])
         names = [name for name in local[start:end] if name]
         sources = here.union(*(fed.get(name, ()) for name in names))

@@ -56,7 +56,9 @@ def find_groups(corpus: Corpus, matches: Ints) -> list[Group]:
         small, large = sorted((clusters[one], clusters[other]), key=lambda cluster: len(cluster.sites))
         as_matched = len(large.sites) == 1 and (one.run, other.run) == runs
         score = permille / 1000 if as_matched or functional else _linkage(corpus, small, large)
-        if small.functional or large.functional or (score < ALIKE and not functional):
+        # A rewrite vouches for the two forms that were compared, and for their near-identical copies alone.
+        loose = min(small.similarity, large.similarity) < 0.95 if functional else score < ALIKE
+        if loose or small.functional or large.functional:
             continue
         large.sites += small.sites
         large.similarity = min(large.similarity, small.similarity, score)

@@ -16,7 +16,8 @@ _EVERYDAY = frozenset(
     len append push add get set put new make range print println printf fprintf sprintf errorf format str int string
     tostring isinstance size length isempty is_empty empty? nil? some ok err map filter each foreach join unwrap clone
     into iter collect error warn warning info debug log equals contains includes strlen sizeof assert raise count
-    tolist where select any sum min max super list dict tuple getattr hasattr to_string vec array
+    tolist where select any sum min max super list dict tuple getattr hasattr to_string vec array arraylist hashmap
+    enumerate startswith endswith tolowercase to_lowercase unwrap_or stringbuilder trim strip split slice type
     """.split()
 )
 
@@ -30,7 +31,11 @@ def id_of(copies: tuple[Copy, ...]) -> str:
 
 def telling_calls(calls: list[str]) -> list[str]:
     """The distinct calls that say most about what code does, best first. Long names are the specific ones."""
-    return sorted((call for call in dict.fromkeys(calls) if call.lower() not in _EVERYDAY), key=len, reverse=True)
+    return sorted((call for call in dict.fromkeys(calls) if not _is_everyday(call)), key=len, reverse=True)
+
+
+def _is_everyday(call: str) -> bool:
+    return call.lower() in _EVERYDAY or call.endswith(("?", "Error", "Exception")) or len(call) < 3
 
 
 def name_of(copies: tuple[Copy, ...], shared_calls: list[str]) -> str:
@@ -46,6 +51,9 @@ def name_of(copies: tuple[Copy, ...], shared_calls: list[str]) -> str:
     if scopes == {"function"} and len(set(functions)) == 1 and functions[0]:
         return f"{functions[0]} in {homes}"
     subject = _subject(copies[0].shape, shared_calls)
+    if scopes == {"function"} and all(functions) and len(set(functions)) > 1 and not subject:
+        return _listed(list(dict.fromkeys(functions)))
+    subject = subject or "block"
     if not all(symbols):
         return f"{subject} in {_files(copies)}"
     if len(symbols) == 1:
@@ -56,20 +64,26 @@ def name_of(copies: tuple[Copy, ...], shared_calls: list[str]) -> str:
 
 def _subject(shape: str, calls: list[str]) -> str:
     tokens = set(shape)
+    if "each" in calls or "forEach" in calls:
+        tokens |= _LOOPS
     if tokens & _LOOPS and any(pause in call.lower() for call in calls for pause in _PAUSES):
         return "retry loop"
     construct = (
         "loop" if tokens & _LOOPS else "handling" if tokens & _HANDLERS else "logic" if tokens & _BRANCHES else "steps"
     )
-    return " ".join([*telling_calls(calls)[:1], construct]) if telling_calls(calls) else f"same {construct}"
+    return " ".join([*telling_calls(calls)[:1], construct]) if telling_calls(calls) else ""
 
 
 def _files(copies: tuple[Copy, ...]) -> str:
     paths = list(dict.fromkeys(copy.path for copy in copies))
     names = [posixpath.basename(path) for path in paths]
-    if len(set(names)) < len(names):
-        names = ["/".join(path.split("/")[-2:]) for path in paths]
-    return _listed(names if len(set(names)) == len(names) else paths)
+    if len(set(names)) == len(names):
+        return _listed(names)
+    # Files of one name are told apart by the folder at which their paths part.
+    depth = len(posixpath.commonpath(paths).split("/")) if posixpath.commonpath(paths) else 0
+    parts = [path.split("/")[depth:] for path in paths]
+    names = ["/".join(own if len(own) <= 2 else [own[0], "…", own[-1]]) for own in parts]
+    return _listed(names if len(set(names[:2])) == 2 else ["/".join(own) for own in parts])
 
 
 def _listed(names: list[str]) -> str:

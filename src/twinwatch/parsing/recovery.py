@@ -95,10 +95,16 @@ class _Repair:
         self.sound: set[int] = set()
         for node in _around_errors(tree):
             is_whole = node.type in language.functions or "comment" in node.type or "string" in node.type
-            if is_whole and not node.has_error:
+            if is_whole and not node.has_error and not self._overruns(node):
                 self.sealed.update(range(node.start_point[0] + 1, node.end_point[0] + 1))
                 if node.type in language.functions:
                     self.sound.add(node.start_point[0])
+
+    def _overruns(self, node: Node) -> bool:
+        """Whether a function that lacks its own closer has taken that of the class around it."""
+        first, last = (self.lines[point[0]] for point in (node.start_point, node.end_point))
+        outdented = len(last) - len(last.lstrip()) < len(first) - len(first.lstrip())
+        return node.type in self.language.functions and outdented and bool(_CLOSER.match(last.lstrip()))
 
     def run(self) -> bytes:
         opening = self.language.opening.strip()

@@ -8,7 +8,7 @@ from twinwatch.parsing import traits as t
 from twinwatch.parsing.grammars import FlatTree
 from twinwatch.parsing.index import Ints
 
-_BINDINGS = ("name", "key", "left", "property", "pattern")
+_BINDINGS = ("name", "key", "left", "property", "pattern", "declarator")
 _WORD = re.compile(r"[\w$#~]+[?!=]?")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
 _MAX_LENGTH = 80

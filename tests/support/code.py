@@ -1,0 +1,69 @@
+"""Finds the duplication in a few texts, without git."""
+
+import textwrap
+
+from tests.support.repos import case_files
+from twinwatch.advice import advise
+from twinwatch.matching.candidates import find_candidates
+from twinwatch.matching.corpus import Corpus
+from twinwatch.matching.findings import finding_of
+from twinwatch.matching.groups import find_groups
+from twinwatch.matching.pairs import Alignments, align_all
+from twinwatch.matching.ranking import ranked
+from twinwatch.matching.significance import judge
+from twinwatch.matching.wholes import find_wholes
+from twinwatch.parsing.indexer import Choices, index_file
+from twinwatch.settings import Settings
+
+LANGUAGES = "c cpp csharp go java javascript php python ruby rust tsx typescript".split()
+
+
+def texts(case):
+    return {path: data.decode() for path, data in case_files(case).items()}
+
+
+PRICES = texts("renamed-python")["shop/prices.py"]
+COSTS = texts("renamed-python")["shop/costs.py"]
+SUMMARY = texts("functional-loop-or-comprehension")["reports/weekly.py"]
+
+
+def steps(count, start=0):
+    """Lines of logic that are unlike those with other numbers."""
+    return "".join(f"    x = step{n}(x, y) if ready{n}(y) else y\n" for n in range(start, start + count))
+
+
+def function(name, body):
+    return f"def {name}(x, y):\n{body}    return x\n"
+
+
+def as_class(name, *functions):
+    return f"class {name}:\n" + textwrap.indent("\n".join(functions), "    ")
+
+
+def encoded(content):
+    return content if isinstance(content, bytes) else content.encode()
+
+
+def verdicts(files, **settings):
+    choices = Choices(tests=settings.get("include_tests", False))
+    corpus = Corpus({path: index_file(path, encoded(content), choices) for path, content in files.items()})
+    matches, _ = align_all(corpus, find_candidates(corpus), Alignments.from_bytes(None), map)
+    groups = find_groups(corpus, matches)
+    return corpus, judge(corpus, groups + find_wholes(corpus, groups), Settings(**settings))
+
+
+def findings(files, **settings):
+    corpus, judged = verdicts(files, **settings)
+    return ranked([finding_of(corpus, group) for group in judged.findings], {}, {})
+
+
+def places(files, **settings):
+    return [[copy.place for copy in finding.copies] for finding in findings(files, **settings)]
+
+
+def hidden(files, **settings):
+    return {reason for _, reason in verdicts(files, **settings)[1].hidden}
+
+
+def advice(files):
+    return advise(findings(files)[0], lambda path: encoded(files[path]))
