@@ -5,8 +5,7 @@ from pathlib import Path
 from twinwatch.action.runner import Runner
 from twinwatch.commands.request import Request
 from twinwatch.repository import open_project
-from twinwatch.settings import SPECS, from_folder, load
-from twinwatch.settings.loading import _written
+from twinwatch.settings import SPECS, load
 
 
 def variable(name: str) -> str:
@@ -18,8 +17,6 @@ def open_request(runner: Runner) -> Request:
     """An input wins over the settings file, and the file over the Action's own defaults. An empty input is unset."""
     inputs = {name: runner.environment.get(variable(name), "").strip() for name in ("path", *SPECS)}
     project = open_project(Path(inputs.pop("path") or "."), runner.environment)
-    _, written = _written(from_folder(project.root))
-    in_file = {key.replace("_", "-") for key in written}
     defaults: dict[str, object] = {"tracker": "github", "cache-dir": runner.temporary / "twinwatch-cache"}
-    given = {name: value for name, value in defaults.items() if name not in in_file}
-    return Request(project, load(project.root, given | {name: value for name, value in inputs.items() if value}))
+    given = {name: value for name, value in inputs.items() if value}
+    return Request(project, load(project.root, given, defaults=defaults))

@@ -27,13 +27,20 @@ def from_folder(root: Path) -> FileReader:
     return read
 
 
-def load(root: Path, given: Mapping[str, object], read_file: FileReader | None = None) -> Settings:
+def load(
+    root: Path,
+    given: Mapping[str, object],
+    read_file: FileReader | None = None,
+    defaults: Mapping[str, object] | None = None,
+) -> Settings:
     """The settings for the repository at `root`. `given` holds the flags or inputs that were set, by name.
 
     Paths in `given` are relative to the working directory; those in the file, and the defaults, to `root`.
+    `defaults` replaces some of the built-in ones.
     """
     origin, written = _written(read_file or from_folder(root))
     chosen: dict[str, Any] = {"reports_dir": root / str(SPECS["reports-dir"].default)}
+    chosen |= dict(_attribute(*_read(key, raw, "")) for key, raw in (defaults or {}).items())
     for key, raw in written.items():
         spec, value = _read(key, raw, f" in {origin}")
         chosen[spec.attribute] = _from_root(root, value, spec, origin) if isinstance(value, Path) else value
