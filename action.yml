@@ -59,10 +59,30 @@ inputs:
     description: "Days before a file that is in an issue may be in another. Default: 7."
   frequency-limit:
     description: "Open issues with one pattern key that stop a further one. Default: 2."
+  max-open:
+    description: "Open issues of ours that stop further ones. Default: 10."
+  reconsider-days:
+    description: "Days for which a finding that cooldown, ceiling or limit put off is reconsidered. Default: 30."
   label:
     description: "Labels to set beside duplicate-code. One a line, or parted by commas."
   assignee:
     description: "Accounts to assign new issues to. One a line, or parted by commas."
+  allow:
+    description: "The allow-list, as TOML tables such as { id = \"3f2a9c1d7e40\", reason = \"kept apart on purpose\" }."
+  overlap-comment:
+    description: "In the Action, comment on a newly opened issue that overlaps others. Give true or false."
+  fail-on:
+    description: "What makes check exit with 1. Default: never."
+  weights:
+    description: "Weights in a new copy's score. By default structure=40, calls=25, size=15, names=10, signature=10. One a line, or parted by commas."
+  exact-score:
+    description: "The score from which a new copy is graded exact. Default: 0.95."
+  similar-score:
+    description: "The score from which a new copy is reported. Default: 0.85."
+  no-comment:
+    description: "In the Action, leave no comment on pull requests. Annotations and the job summary stay. Give true or false."
+  model:
+    description: "The ONNX embedding model for similar --tier 2: a name on Hugging Face, or a folder. Default: Xenova/all-MiniLM-L6-v2."
   templates:
     description: "A folder of Jinja templates that replace the built-in ones of the same name."
   cache-dir:
@@ -160,8 +180,18 @@ runs:
         TWINWATCH_INPUT_RECENCY_DAYS: ${{ inputs.recency-days }}
         TWINWATCH_INPUT_COOLDOWN_DAYS: ${{ inputs.cooldown-days }}
         TWINWATCH_INPUT_FREQUENCY_LIMIT: ${{ inputs.frequency-limit }}
+        TWINWATCH_INPUT_MAX_OPEN: ${{ inputs.max-open }}
+        TWINWATCH_INPUT_RECONSIDER_DAYS: ${{ inputs.reconsider-days }}
         TWINWATCH_INPUT_LABEL: ${{ inputs.label }}
         TWINWATCH_INPUT_ASSIGNEE: ${{ inputs.assignee }}
+        TWINWATCH_INPUT_ALLOW: ${{ inputs.allow }}
+        TWINWATCH_INPUT_OVERLAP_COMMENT: ${{ inputs.overlap-comment }}
+        TWINWATCH_INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        TWINWATCH_INPUT_WEIGHTS: ${{ inputs.weights }}
+        TWINWATCH_INPUT_EXACT_SCORE: ${{ inputs.exact-score }}
+        TWINWATCH_INPUT_SIMILAR_SCORE: ${{ inputs.similar-score }}
+        TWINWATCH_INPUT_NO_COMMENT: ${{ inputs.no-comment }}
+        TWINWATCH_INPUT_MODEL: ${{ inputs.model }}
         TWINWATCH_INPUT_TEMPLATES: ${{ inputs.templates }}
         TWINWATCH_INPUT_CACHE_DIR: ${{ inputs.cache-dir }}
         TWINWATCH_INPUT_NO_CACHE: ${{ inputs.no-cache }}

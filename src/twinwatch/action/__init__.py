@@ -15,6 +15,9 @@ EVENTS = {
     "workflow_dispatch": "report",
     "repository_dispatch": "report",
     "push": "report",
+    "pull_request": "check",
+    "merge_group": "check",
+    "issues": "overlap",
 }
 """Each value names a module here with `run(runner)`, which returns the exit code."""
 

@@ -14,6 +14,13 @@ from twinwatch.output.plain import inert
 COMMANDS = {
     "report": "scan, apply the skip rules and open at most three issues",
     "scan": "list all findings, highest impact first",
+    "check": "show what a change adds: new copies and missed twins",
+    "explain": "say why a place was or was not reported",
+    "similar": "find the functions or files nearest to a given one",
+    "overlap": "check whether some work overlaps an open issue",
+    "issues": "list, sync, dismiss or merge our issues",
+    "browse": "look through the findings in the terminal",
+    "mcp": "serve find_similar and other read-only tools to coding agents",
 }
 """Each name is a module here with `configure(parser)`, and `run(arguments)`, which returns the exit code."""
 

@@ -12,6 +12,9 @@ _TITLES = {
     "matching": "what is a finding",
     "tracker": "where issues live",
     "issues": "which issues are opened",
+    "allow": "what is allowed",
+    "check": "what is a new copy",
+    "similar": "embeddings",
     "templates": "how they are written",
     "speed": "speed",
 }

@@ -7,7 +7,7 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, TypeVar
 
-from twinwatch.settings import values
+from twinwatch.settings import allowances, values
 
 T = TypeVar("T")
 
@@ -95,10 +95,34 @@ class Settings:
         "Days before a file that is in an issue may be in another.")
     frequency_limit: int = _setting(2, "issues", values.whole(1), "N",
         "Open issues with one pattern key that stop a further one.")
+    max_open: int = _setting(10, "issues", values.whole(0, 10_000), "N",
+        "Open issues of ours that stop further ones.")
+    reconsider_days: int = _setting(30, "issues", values.whole(0, 3_650), "DAYS",
+        "Days for which a finding that cooldown, ceiling or limit put off is reconsidered.")
     label: tuple[str, ...] = _setting((), "issues", values.texts, "NAME...",
         "Labels to set beside duplicate-code.")
     assignee: tuple[str, ...] = _setting((), "issues", values.texts, "LOGIN...",
         "Accounts to assign new issues to.")
+    allow: tuple[allowances.Allowance, ...] = _setting((), "allow", allowances.read, "ENTRY",
+        'The allow-list, as TOML tables such as { id = "3f2a9c1d7e40", reason = "kept apart on purpose" }.')
+    overlap_comment: bool = _setting(False, "overlap", values.switch, "",
+        "In the Action, comment on a newly opened issue that overlaps others.")
+
+    fail_on: str = _setting("never", "check", values.choice("never", "new", "missed-twin", "any"),
+        "never|new|missed-twin|any", "What makes check exit with 1.")
+    weights: Mapping[str, float] = _setting(_NO_ENTRIES, "check",
+        values.table(("structure", "calls", "size", "names", "signature"), values.number(0, 100)), "PART=WEIGHT...",
+        "Weights in a new copy's score. By default structure=40, calls=25, size=15, names=10, signature=10.")
+    exact_score: float = _setting(0.95, "check", values.number(0, 1), "SCORE",
+        "The score from which a new copy is graded exact.")
+    similar_score: float = _setting(0.85, "check", values.number(0, 1), "SCORE",
+        "The score from which a new copy is reported.")
+    no_comment: bool = _setting(False, "pull-request", values.switch, "",
+        "In the Action, leave no comment on pull requests. Annotations and the job summary stay.")
+
+    model: str = _setting("Xenova/all-MiniLM-L6-v2", "similar", values.text, "NAME|DIR",
+        "The ONNX embedding model for similar --tier 2: a name on Hugging Face, or a folder.")
+
     templates: Path | None = _setting(None, "templates", values.path, "DIR",
         "A folder of Jinja templates that replace the built-in ones of the same name.")
 
