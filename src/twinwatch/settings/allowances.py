@@ -1,12 +1,25 @@
 """The entries of the allow-list."""
 
-import tomllib
+from binascii import a2b_base64, b2a_base64
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from twinwatch.model import Fingerprint
 from twinwatch.settings import values
 
 _EXPECTED = 'entries such as { id = "…", reason = "…" } or { paths = ["a/*"], reason = "…", expires = 2027-01-31 }'
+_KEYS = ("id", "copies", "paths", "reason", "expires")
+_COPY_KEYS = ("path", "symbol", "fingerprint")
+_FORMAT = "1:"
+"""Starts a written fingerprint, and tells how its runs were hashed."""
+
+
+@dataclass(frozen=True, slots=True)
+class AllowedCopy:
+    path: str
+    symbol: str
+    fingerprint: Fingerprint
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,23 +28,89 @@ class Allowance:
     id: str | None = None
     paths: tuple[str, ...] = ()
     expires: date | None = None
+    """The last day on which it holds."""
+    copies: tuple[AllowedCopy, ...] = ()
 
 
 def read(value: object) -> tuple[Allowance, ...]:
-    """A list of tables or, from a flag or an input, inline tables one to a line."""
-    entries: list[object] = []
-    for item in value if isinstance(value, list | tuple) else [value]:
-        try:
-            entries += (
-                [tomllib.loads(f"x = {line}")["x"] for line in item.splitlines()] if isinstance(item, str) else [item]
-            )
-        except tomllib.TOMLDecodeError:
-            raise ValueError(_EXPECTED) from None
-    return tuple(map(_entry, entries))
+    """A list of tables or, from a flag or an input, TOML: inline tables one to a line, or `[[allow]]` blocks."""
+    items = value if isinstance(value, list | tuple) else [value]
+    return tuple(_entry(entry) for item in items for entry in (_parsed(item) if isinstance(item, str) else [item]))
+
+
+def written(fingerprint: Fingerprint) -> str:
+    numbers = (min(fingerprint.size, 0xFFFFFF), *fingerprint.sample)
+    return _FORMAT + b2a_base64(b"".join(number.to_bytes(3) for number in numbers), newline=False).decode()
+
+
+def _parsed(text: str) -> list[object]:
+    import tomllib
+
+    try:
+        if "[[allow]]" in text.split():
+            return list(tomllib.loads(text)["allow"])
+        return [tomllib.loads(f"x = {line}")["x"] for line in text.splitlines() if line.strip()]
+    except (tomllib.TOMLDecodeError, KeyError, TypeError):
+        raise ValueError(_EXPECTED) from None
 
 
 def _entry(entry: object) -> Allowance:
-    if not isinstance(entry, dict) or "reason" not in entry or not entry.keys() & {"id", "paths"}:
+    table = _table(entry, _KEYS, "entries")
+    if "reason" not in table or not any(table.get(key) for key in ("id", "copies", "paths")):
         raise ValueError(_EXPECTED)
-    expires = values.time(entry["expires"]).date() if "expires" in entry else None
-    return Allowance(values.text(entry["reason"]), entry.get("id"), values.globs(entry.get("paths", [])), expires)
+    found = {}
+    readers: dict[str, values.Reader] = {"id": _id, "copies": _copies, "paths": _paths, "expires": _day}
+    for key, value in table.items():
+        try:
+            found[key] = readers.get(key, values.text)(value)
+        except ValueError as error:
+            raise ValueError(f"each entry's {key} as {error}") from None
+    return Allowance(**found)  # type: ignore[arg-type]
+
+
+def _table(value: object, keys: tuple[str, ...], what: str) -> Mapping[str, object]:
+    if not isinstance(value, dict):
+        raise ValueError(f"{what} that are tables, with keys among {', '.join(keys)}")
+    if unknown := [key for key in value if key not in keys]:
+        raise ValueError(f"{what} without {unknown[0]!r}; the keys are {', '.join(keys)}")
+    return value
+
+
+def _id(value: object) -> str:
+    if not isinstance(value, str) or not value.strip().isalnum():
+        raise ValueError("a finding's id, in quotes")
+    return value.strip().lower()
+
+
+def _paths(value: object) -> tuple[str, ...]:
+    if not (globs := values.globs(value)):
+        raise ValueError("at least one pattern")
+    return globs
+
+
+def _day(value: object) -> date:
+    try:
+        return values.time(value).date()
+    except ValueError:
+        raise ValueError("a date such as 2027-01-31") from None
+
+
+def _copies(value: object) -> tuple[AllowedCopy, ...]:
+    tables = [_table(each, _COPY_KEYS, "items") for each in (value if isinstance(value, list) else [value])]
+    if not all(isinstance(text, str) for table in tables for text in table.values()):
+        raise ValueError("tables of texts")
+    return tuple(
+        AllowedCopy(str(each.get("path", "")), str(each.get("symbol", "")), _fingerprint(str(each.get("fingerprint"))))
+        for each in tables
+    )
+
+
+def _fingerprint(text: str) -> Fingerprint:
+    try:
+        data = a2b_base64(text.removeprefix(_FORMAT), strict_mode=True)
+    except ValueError:
+        data = b""
+    if not text.startswith(_FORMAT) or not data or len(data) % 3:
+        raise ValueError("twinwatch wrote them, each with its whole fingerprint")
+    size, *sample = (int.from_bytes(data[at : at + 3]) for at in range(0, len(data), 3))
+    return Fingerprint(tuple(sample), size)

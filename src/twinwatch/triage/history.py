@@ -16,14 +16,14 @@ class History:
         self._by_file_set: dict[str, Issue] = {}
         self._by_file: dict[str, Issue] = {}
         self._open_by_pattern: defaultdict[str, list[Issue]] = defaultdict(list)
-        self._open = Recogniser()
+        self._open = Recogniser[Issue]()
         for issue in sorted(issues, key=lambda issue: issue.created):
             self.add(issue)
 
     def add(self, issue: Issue) -> None:
         self.planned += issue.reference is None
         if issue.finding and issue.status == "open":
-            self._open.add(issue)
+            self._open.add(issue, issue.finding, issue.marker.copies if issue.marker else ())
         if issue.marker is None:
             return
         _keep_newest(self._by_file_set, issue.marker.file_set, issue)
@@ -45,7 +45,7 @@ class History:
 
     def open_about(self, finding: Finding) -> list[Issue]:
         """Oldest first."""
-        return self._open.issues_about(finding)
+        return self._open.about(finding)
 
 
 def _keep_newest(index: dict[str, Issue], key: str, issue: Issue) -> None:

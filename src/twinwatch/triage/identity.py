@@ -2,13 +2,17 @@
 
 from array import array
 from collections import Counter, defaultdict
+from collections.abc import Iterable
+from typing import Generic, TypeVar
 
 import numpy as np
 
-from twinwatch.issues import Issue
 from twinwatch.marker import MarkedCopy, Marker, file_set_key, fitted
 from twinwatch.matching.fingerprints import fingerprint, likeness, remaining, run_hashes
 from twinwatch.model import Copy, Finding, Fingerprint
+from twinwatch.settings.allowances import AllowedCopy
+
+T = TypeVar("T")
 
 ALIKE = 0.75
 """The likeness that recognises a copy anywhere. Lower outlives more edits, and silences more unrelated findings."""
@@ -42,23 +46,23 @@ def mark(finding: Finding, commit: str | None) -> Marker:
     )
 
 
-class Recogniser:
-    """Finds the issues that are about a finding, through an index of their fingerprints."""
+class Recogniser(Generic[T]):
+    """Finds the issues or allow-list entries that are about a finding, through an index of their fingerprints."""
 
     def __init__(self) -> None:
-        self._issues: list[Issue] = []
+        self._records: list[T] = []
         self._by_id: defaultdict[str, list[int]] = defaultdict(list)
         self._by_place: defaultdict[tuple[str, str], set[tuple[int, Fingerprint]]] = defaultdict(set)
         self._prints: list[Fingerprint] = []
         self._holders: dict[Fingerprint, set[tuple[int, str]]] = {}
         self._by_run: defaultdict[int, array[int]] = defaultdict(lambda: array("i"))
 
-    def add(self, issue: Issue) -> None:
-        number = len(self._issues)
-        self._issues.append(issue)
-        if issue.finding:
-            self._by_id[issue.finding].append(number)
-        for copy in issue.marker.copies if issue.marker else ():
+    def add(self, record: T, finding: str | None, copies: Iterable[MarkedCopy | AllowedCopy]) -> None:
+        number = len(self._records)
+        self._records.append(record)
+        if finding:
+            self._by_id[finding].append(number)
+        for copy in copies:
             if copy.symbol:
                 self._by_place[copy.path, copy.symbol].add((number, copy.fingerprint))
             if copy.fingerprint not in self._holders:
@@ -67,7 +71,7 @@ class Recogniser:
                 self._prints.append(copy.fingerprint)
             self._holders.setdefault(copy.fingerprint, set()).add((number, copy.path))
 
-    def issues_about(self, finding: Finding) -> list[Issue]:
+    def about(self, finding: Finding) -> list[T]:
         """Those with its id or with two of its copies, in the order they were added.
 
         One copy is too few: a function can share its first half with one twin and its second with another.
@@ -76,9 +80,9 @@ class Recogniser:
         if self._prints:
             candidates = {shape: self._candidates(shape) for shape in {copy.shape for copy in finding.copies}}
             for copy in finding.copies:
-                votes.update(self._issues_with(copy, candidates[copy.shape]))
+                votes.update(self._records_with(copy, candidates[copy.shape]))
         numbers = {number for number, count in votes.items() if count >= 2}.union(self._by_id.get(finding.id, ()))
-        return [self._issues[number] for number in sorted(numbers)]
+        return [self._records[number] for number in sorted(numbers)]
 
     def _candidates(self, shape: str) -> list[Fingerprint]:
         # Not `runs`: it keeps a set for every shape that it sees, and most shapes match nothing.
@@ -90,7 +94,7 @@ class Recogniser:
         # Neither ALIKE nor CONTAINED is reached with less than half of a sample.
         return [self._prints[at] for at in best if 2 * shared[at] >= len(self._prints[at].sample)]
 
-    def _issues_with(self, copy: Copy, candidates: list[Fingerprint]) -> set[int]:
+    def _records_with(self, copy: Copy, candidates: list[Fingerprint]) -> set[int]:
         in_place = self._by_place.get((copy.path, copy.symbol[:_SYMBOL_LENGTH]), ())
         numbers = {number for number, earlier in in_place if likeness(earlier, copy.shape) >= ALIKE_IN_PLACE}
         for earlier in candidates:

@@ -1,0 +1,100 @@
+from datetime import date
+
+import pytest
+
+from tests.support.findings import edited, finding, shape
+from twinwatch.errors import UsageError
+from twinwatch.settings import load
+from twinwatch.triage.allowlist import add_entries, allowing, entry_for
+
+TODAY = date(2026, 3, 1)
+USERS = finding("users", "api/users.py", "lib/orders.py")
+
+
+@pytest.fixture
+def entries(tmp_path):
+    def read(text):
+        (tmp_path / ".twinwatch.toml").write_text(text, encoding="utf-8")
+        return load(tmp_path, {}).allow
+
+    return read
+
+
+def test_pasted_entry_follows_its_finding_through_renames_and_edits(entries):
+    allowed = entries(entry_for(USERS, 'kept "apart"\non purpose 😀'))
+    later = finding("later", "x.py", "y.py", "z.py", code=edited(shape("users"), 0.1))
+    assert allowing(later, allowed, TODAY).reason == 'kept "apart"\non purpose 😀'
+    assert allowing(finding("other", *USERS.file_paths), allowed, TODAY) is None
+
+
+def test_entry_can_be_given_as_an_input(tmp_path):
+    for text in (
+        entry_for(USERS, "why"),
+        f'{{ id = "{USERS.id}", reason = "why" }}\n\n{{ paths = "a", reason = "b" }}',
+    ):
+        assert allowing(USERS, load(tmp_path, {"allow": text}).allow, TODAY).reason == "why"
+
+
+@pytest.mark.parametrize(
+    ("keys", "is_allowed"),
+    [
+        (f'id = "{USERS.id}"', True),
+        ('id = "0123456789ab"', False),
+        ('paths = ["api/", "lib/*.py"]', True),
+        ('paths = ["api/"]', False),
+        (f'id = "{USERS.id}"\npaths = ["api/"]', False),
+        (f'id = "{USERS.id}"\nexpires = 2026-03-01', True),
+        (f'id = "{USERS.id}"\nexpires = 2026-02-28', False),
+    ],
+)
+def test_entry_needs_every_file_and_holds_through_its_last_day(entries, keys, is_allowed):
+    assert bool(allowing(USERS, entries(f'[[allow]]\nreason = "why"\n{keys}'), TODAY)) is is_allowed
+
+
+@pytest.mark.parametrize(
+    ("entry", "told"),
+    [
+        ('{ id = "ab" }', "reason"),
+        ('{ reason = "why" }', "paths"),
+        ('{ id = 12, reason = "why" }', "id, in quotes"),
+        ('{ id = "ab", reason = "why", expire = 2027-01-01 }', "without 'expire'"),
+        ('{ id = "ab", reason = "why", expires = "soon" }', "expires as a date"),
+        ('{ paths = [1], reason = "why" }', "paths as a list"),
+        ('{ copies = [{ fingerprint = "1:AAA" }], reason = "why" }', "whole fingerprint"),
+        ('"ab"', "entries such as"),
+    ],
+)
+def test_wrong_entry_is_a_usage_error(entries, entry, told):
+    with pytest.raises(UsageError, match=told):
+        entries(f"allow = [{entry}]")
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "written"),
+    [
+        ("pyproject.toml", "# twinwatch is not set up here\n[project]\nname = 'a'\n", ".twinwatch.toml"),
+        ("pyproject.toml", "[tool.twinwatch] # ours\nmax-issues = 1\n\n[tool.other]\nallow = []", "pyproject.toml"),
+        (".twinwatch.toml", "\ufeff# ours\r\nmax-issues = 1\r\n[language-min-lines]\r\ngo = 15\r\n", ".twinwatch.toml"),
+        (".twinwatch.toml", "[tool.twinwatch]\nmax-issues = 1\n", ".twinwatch.toml"),
+        (".twinwatch.toml", "# allow = [\nallow = [{ paths = ['x'], reason = 'y' }] # ours\n", ".twinwatch.toml"),
+    ],
+)
+def test_entries_are_added_once_to_the_file_in_force_and_the_rest_is_kept(tmp_path, name, text, written):
+    (tmp_path / name).write_bytes(text.encode())
+    before, added = load(tmp_path, {}), [USERS, finding("odd", 'a"\udcff.py', "b\n.py")]
+    for _ in range(2):
+        assert add_entries(tmp_path, added, "why") == tmp_path / written
+    after = load(tmp_path, {})
+    assert (len(after.allow), after.max_issues) == (len(before.allow) + 2, before.max_issues)
+    assert all(allowing(each, after.allow, TODAY) for each in added)
+    kept = iter((tmp_path / name).read_bytes().decode())
+    assert all(character in kept for character in text)
+
+
+def test_settings_file_that_leads_out_of_the_repository_is_not_written(tmp_path):
+    (tmp_path / "repo").mkdir()
+    (tmp_path / "outside.toml").write_text("")
+    (tmp_path / "repo" / ".twinwatch.toml").symlink_to(tmp_path / "outside.toml")
+    with pytest.raises(UsageError, match="symlink"):
+        add_entries(tmp_path / "repo", [USERS], "why")
+    assert (tmp_path / "outside.toml").read_text() == ""
