@@ -1,0 +1,86 @@
+"""Reads pasted text: a sentence, or code that may be cut off anywhere and does not name its language."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+
+import numpy as np
+
+from twinwatch.errors import UnreadableError
+from twinwatch.parsing.codes import Codes, Hashes
+from twinwatch.parsing.grammars import flatten, parse
+from twinwatch.parsing.languages import Language
+from twinwatch.parsing.syntax import read_syntax
+from twinwatch.parsing.tokens import leaves_of, tokens_of
+from twinwatch.parsing.traits import traits_of
+from twinwatch.similar.units import Tokens
+
+_CODE = re.compile(r"[{};:]\s*$|\s[-+:|!=]?==?\s|\n[ \t]+\S|^\w+ [\w.]+\(.*\)$", re.MULTILINE)
+_PLAIN_WORD = re.compile(r"""[("'`]?[\w'/-]+[)"'`]?[.,;:?!]?""")
+_BRACKETS = re.compile(rb"""//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[][(){}]""")
+_FENCE = re.compile(r"\A\s*```[^\n]*\n|\n\s*```\s*\Z")
+_OPENERS, _CLOSERS = b"([{", b")]}"
+_SURROUNDINGS = [(b"", b""), (b"class A {\n", b"\n}"), (b"void f() {\n", b"\n}"), (b"class A { void f() {\n", b"\n}}")]
+"""A method parses only in a class, and in some languages a statement only in a function."""
+
+
+def tidied(text: str) -> str:
+    return textwrap.dedent(_FENCE.sub("", text.replace("\r\n", "\n").replace("\0", ""))).strip("\n")
+
+
+def is_sentence(text: str) -> bool:
+    pieces = text.split()
+    return not _CODE.search(text) and sum(bool(_PLAIN_WORD.fullmatch(p)) for p in pieces) >= 0.6 * len(pieces)
+
+
+def tokens_in(text: str, language: Language) -> Tokens:
+    """The tokens that `text` would have in a file of that language."""
+    code = text.encode(errors="replace").removeprefix(language.opening.strip())
+    try:
+        for before, middle, after in _completions(code):
+            whole = language.opening + before + middle + after + b"\n"
+            if not parse(language, whole).root_node.has_error:
+                syntax = read_syntax(f"seed{min(language.extensions)}", whole)
+                offset = syntax.tree.start[syntax.tokens.node] - len(language.opening + before)
+                own = (offset >= 0) & (offset < len(middle))
+                return Tokens(syntax.tokens.code[own], _words(syntax.tokens.text[own]))
+        return _as_parsed(language.opening + code + b"\n", language)
+    except UnreadableError:
+        return Tokens(np.empty(0, np.uint16), np.empty(0, np.uint16))
+
+
+def _completions(code: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:
+    """What might stand before and after the code, or after all but its last line."""
+    for middle in dict.fromkeys([code, code.rpartition(b"\n")[0] or code]):
+        opening, closing = _unmatched(middle)
+        for before, after in _SURROUNDINGS:
+            yield before + opening, middle, b"\n" + closing + after
+        for ends in range(1, 4):
+            yield b"", middle, b"\nend" * ends
+
+
+def _unmatched(code: bytes) -> tuple[bytes, bytes]:
+    """The brackets that the code lacks at its start and at its end."""
+    opening, closing = bytearray(), bytearray()
+    for found in _BRACKETS.findall(code):
+        if found in (b"(", b"[", b"{"):
+            closing.append(_CLOSERS[_OPENERS.index(found)])
+        elif len(found) == 1 and closing:
+            closing.pop()
+        elif len(found) == 1:
+            opening.append(_OPENERS[_CLOSERS.index(found)])
+    return bytes(reversed(opening)), bytes(reversed(closing))
+
+
+def _as_parsed(code: bytes, language: Language) -> Tokens:
+    """Without a scan's repair, which blanks what is broken: here that would be the whole seed."""
+    table, source = traits_of(language), np.frombuffer(code, np.uint8)
+    tree = flatten(parse(language, code), len(table.bits) - 1)
+    bits = table.bits[tree.kind]
+    tokens = tokens_of(tree, bits, leaves_of(tree, bits, source), source, language)
+    return Tokens(tokens.code, _words(tokens.text))
+
+
+def _words(hashes: Hashes) -> Codes:
+    """As in `FileIndex.words`, without the lowest bit."""
+    return (hashes >> np.uint64(49)).astype(np.uint16)

@@ -1,0 +1,116 @@
+"""Turns an id, a place or some text into the thing that units are compared with."""
+
+import posixpath
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from twinwatch.errors import UsageError
+from twinwatch.parsing.languages import LANGUAGES
+from twinwatch.repository import Snapshot
+from twinwatch.similar.descriptions import introduction, source_lines
+from twinwatch.similar.query import UnitKind
+from twinwatch.similar.units import Catalog, Tokens, Unit
+
+PLACE = re.compile(r"(?P<path>.+?)(?::(?P<first>\d{1,9})(?:-(?P<last>\d{1,9})|:\d+)?)?", re.DOTALL)
+_SHORTEST_PREFIX = 4
+_LISTED = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    tokens: Mapping[str, Tokens]
+    """By the language of the units that they can be compared with. Empty for a sentence."""
+    unit: Unit | None = None
+    """Where it stands in the repository. Some lines of a function have no id."""
+    text: str = ""
+    is_sentence: bool = False
+
+
+def from_text(text: str, languages: Iterable[str]) -> Seed:
+    from twinwatch.similar.fragments import is_sentence, tidied, tokens_in
+
+    text = tidied(text)
+    if is_sentence(text):
+        return Seed({}, text=text, is_sentence=True)
+    return Seed({name: tokens_in(text, LANGUAGES[name]) for name in languages}, text=text)
+
+
+def from_reference(reference: str, kind: UnitKind, catalog: Catalog, snapshot: Snapshot) -> Seed:
+    place = PLACE.fullmatch(reference)
+    if place and (place["first"] or "/" in reference or reference in snapshot.files):
+        unit = _at(place, kind, catalog, snapshot)
+    else:
+        unit = _named(reference, kind, catalog)
+    family = LANGUAGES[unit.file.language].family
+    return Seed({name: unit.tokens for name, language in LANGUAGES.items() if language.family == family}, unit)
+
+
+def _named(name: str, kind: UnitKind, catalog: Catalog) -> Unit:
+    prefix = name.lower() if len(name) >= _SHORTEST_PREFIX else "-"
+    found = [unit for unit in catalog.units if unit.symbol == name] or [
+        unit for unit in catalog.units if unit.id.startswith(prefix) or unit.symbol.endswith((f".{name}", f"::{name}"))
+    ]
+    if not found:
+        remedy = "Give an id that similar printed for this unit, or a place such as src/app.py:12."
+        raise UsageError(f"No {kind} has the id or name {name!r}.", remedy)
+    if len(found) > 1:
+        listed = ", ".join(f"{unit.id} ({unit.place})" for unit in found[:_LISTED])
+        more = f" and {len(found) - _LISTED:,} more" if len(found) > _LISTED else ""
+        raise UsageError(f"{name!r} is ambiguous: it fits {listed}{more}.", "Give one of these ids or places.")
+    return found[0]
+
+
+def _at(place: re.Match[str], kind: UnitKind, catalog: Catalog, snapshot: Snapshot) -> Unit:
+    path = posixpath.normpath(place["path"])
+    if path not in snapshot.files:
+        if why := snapshot.why_skipped(path):
+            raise UsageError(f"{path} is not scanned: {why}.", "Include it in the settings, or give its code as text.")
+        raise UsageError(f"There is no source file {path} in the repository.", "Give its path from the root.")
+    if not (units := catalog.by_path[path]):
+        raise UsageError(f"{path} holds no code that is scanned.", "Give another place, or give the code as text.")
+    if kind == "file":
+        return units[0]
+    if not place["first"]:
+        raise UsageError(
+            f"{path} is a whole file.", f"Add a line, as in {path}:{units[0].start_line}, or set unit to file."
+        )
+    first = int(place["first"])
+    if place["last"]:
+        return _between(units, first, int(place["last"]), snapshot.read(path))
+    return _holding(units, first) or _introduced(units, first, snapshot.read(path))
+
+
+def _holding(units: list[Unit], line: int) -> Unit | None:
+    """The innermost one."""
+    around = [unit for unit in units if unit.start_line <= line <= unit.end_line]
+    return min(around, key=lambda unit: unit.end_line - unit.start_line, default=None)
+
+
+def _introduced(units: list[Unit], line: int, data: bytes) -> Unit:
+    """The function whose doc comment or decorator is on that line."""
+    lines = source_lines(data)
+    for unit in units:
+        if line < unit.start_line <= line + len(introduction(lines, unit.start_line)):
+            return unit
+    nearest = min(units, key=lambda unit: min(abs(unit.start_line - line), abs(unit.end_line - line)))
+    raise UsageError(
+        f"No function that is long enough to compare holds {nearest.path}:{line}.",
+        f"The nearest is {nearest.symbol or 'the code'} at {nearest.place}.",
+    )
+
+
+def _between(units: list[Unit], first: int, last: int, data: bytes) -> Unit:
+    if whole := [unit for unit in units if (unit.start_line, unit.end_line) == (first, last)]:
+        return whole[0]
+    from twinwatch.parsing.syntax import read_syntax
+
+    path = units[0].path
+    start, end = np.searchsorted(read_syntax(path, data).token_lines(), [first, last + 1]).tolist()
+    if start >= end:
+        raise UsageError(f"{path}:{first}-{last} holds no code.", "Give the first line, then the last.")
+    symbol = around.symbol if (around := _holding(units, first)) else ""
+    part = replace(units[0], id="", symbol=symbol, start_line=first, end_line=last, start=start, end=end)
+    return next((unit for unit in units if (unit.start, unit.end) == (start, end)), part)

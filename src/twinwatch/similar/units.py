@@ -1,0 +1,120 @@
+"""The functions or files that can be found, taken from the same file indexes as a scan's."""
+
+import hashlib
+import os
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinwatch.matching.fingerprints import run_hashes
+from twinwatch.parsing import columns as c
+from twinwatch.parsing.bodies import MIN_TOKENS
+from twinwatch.parsing.codes import Codes, range_hashes
+from twinwatch.parsing.index import FileIndex, Ints
+from twinwatch.similar.query import UnitKind
+
+ID_LENGTH = 10
+
+
+class Tokens(NamedTuple):
+    codes: Codes
+    words: Codes
+    """15 bits of a hash of each token's text."""
+
+    def part(self, start: int, end: int) -> "Tokens":
+        return Tokens(self.codes[start:end], self.words[start:end])
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Unit:
+    id: str
+    """From its path and name, so it outlives edits and moved lines."""
+    path: str
+    symbol: str
+    start_line: int
+    end_line: int
+    start: int
+    end: int
+    """Its tokens in `file`."""
+    file: FileIndex = field(repr=False)
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.start_line}-{self.end_line}"
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(self.file.codes[self.start : self.end], self.file.words[self.start : self.end] >> np.uint16(1))
+
+    def overlaps(self, other: "Unit") -> bool:
+        return self.path == other.path and self.start < other.end and other.start < self.end
+
+    def lines_of(self, start: int, end: int) -> tuple[int, int]:
+        """The lines of the statements that begin among these of its tokens."""
+        spans, start, end = self.file.spans, self.start + start, self.start + end
+        begun = spans[(spans[:, c.START] >= start) & (spans[:, c.START] < end)]
+        if not len(begun):
+            return self.start_line, self.end_line
+        last = np.where(begun[:, c.END] <= end, begun[:, c.LAST_LINE], begun[:, c.FIRST_LINE])
+        return int(begun[:, c.FIRST_LINE].min()), int(last.max())
+
+
+def units_of(path: str, file: FileIndex, kind: UnitKind) -> list[Unit]:
+    if not file.language or len(file.codes) < MIN_TOKENS or not len(file.spans):
+        return []
+    if kind == "file":
+        return [Unit(_id(path), path, "", 1, int(file.spans[:, c.LAST_LINE].max()), 0, len(file.codes), file)]
+    units: list[Unit] = []
+    seen: Counter[str] = Counter()
+    for first, last in sorted(_functions(file)):
+        symbol, head, tail = file.symbol(first), file.spans[first].tolist(), file.spans[last].tolist()
+        seen[symbol] += 1
+        bounds = head[c.FIRST_LINE], tail[c.LAST_LINE], head[c.START], tail[c.END]
+        units.append(Unit(_id(f"{path}\0{symbol}\0{seen[symbol]}"), path, symbol, *bounds, file))
+    return units
+
+
+def _functions(file: FileIndex) -> Iterator[tuple[int, int]]:
+    """The first and last span of each body, and of each named function inside one."""
+    spans = file.spans
+    sizable = (spans[:, c.SORT] == c.FUNCTION) & (spans[:, c.END] - spans[:, c.START] >= MIN_TOKENS)
+    named = np.array([span for span in np.flatnonzero(sizable).tolist() if span in file.notes.names], np.int64)
+    bodies = file.bodies
+    yield from map(tuple, bodies[:, [c.FIRST_SPAN, c.LAST_SPAN]].tolist())
+    if len(bodies):
+        around = bodies[np.maximum(np.searchsorted(bodies[:, c.FIRST_SPAN], named, "right") - 1, 0)]
+        inner = named[(named > around[:, c.FIRST_SPAN]) & (named < around[:, c.END_SPAN])]
+        yield from ((span, span) for span in inner.tolist())
+
+
+def _id(name: str) -> str:
+    return hashlib.sha256(os.fsencode(name)).hexdigest()[:ID_LENGTH]
+
+
+class Catalog:
+    """The units of one version of a repository, in order of path and line."""
+
+    def __init__(self, by_path: Mapping[str, list[Unit]], keys: Mapping[str, str]) -> None:
+        self.by_path = by_path
+        self.keys = keys
+        """The cache key of each file's index, which changes with its content."""
+        self.units = [unit for units in by_path.values() for unit in units]
+        self.languages = np.array([unit.file.language for unit in self.units], np.str_)
+        self.bounds: Ints = np.cumsum([0, *(unit.end - unit.start for unit in self.units)])
+        """Where each unit starts in `runs`."""
+
+    @cached_property
+    def runs(self) -> NDArray[np.uint32]:
+        """The shingles of all units, end to end."""
+        return run_hashes(np.concatenate([unit.file.codes[unit.start : unit.end] for unit in self.units]))
+
+    @cached_property
+    def spellings(self) -> NDArray[np.uint64]:
+        """A hash of each unit's text, without layout and comments."""
+        words = np.concatenate([unit.file.words[unit.start : unit.end] for unit in self.units])
+        return range_hashes(words >> 1, self.bounds[:-1], self.bounds[1:])
