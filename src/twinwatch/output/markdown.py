@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import count, groupby
 
+from twinwatch.marker import OPENING
 from twinwatch.model import Code, Sentence
 from twinwatch.output.plain import valid
+
+BODY_LIMIT = 60_000
+"""Bytes. GitHub takes 65,536 characters; the rest is room for people's edits and their CRLF line ends."""
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _LINE_END = re.compile(r"\r\n?")
@@ -67,6 +71,30 @@ def open_fence(markdown: str) -> str:
     return [closing for _, closing in _lines(markdown)][-1]
 
 
+def closed(markdown: str) -> str:
+    """`markdown` with any code block that it leaves open closed, so that what follows is not shown as code."""
+    return f"{markdown}\n{fence}" if (fence := open_fence(markdown)) else markdown
+
+
+def cut(markdown: str, size: int) -> str:
+    """`markdown`, closed, in at most `size` bytes."""
+    if len((whole := closed(markdown)).encode()) <= size:
+        return whole
+    # Only at a line end, as half a code span is no longer code.
+    kept = markdown.encode()[: size - 1_000].decode(errors="ignore").rpartition("\n")[0]
+    return f"{closed(kept)}\n\nThe rest was cut to fit GitHub's size limit."
+
+
+def blocks(markdown: str) -> list[str]:
+    """The lines of `markdown`, with each code block as one."""
+    found: list[str] = []
+    inside = ""
+    for line, closing in _lines(markdown):
+        found.append(f"{found.pop()}\n{line}" if inside else line)
+        inside = closing
+    return found
+
+
 def defused(markdown: str, untrusted: str) -> str:
     """`markdown` with a zero-width space in each mention or reference from `untrusted` that stands outside code."""
     suspects = {mention.lower() for mention in _MENTION.findall(untrusted)}
@@ -75,6 +103,11 @@ def defused(markdown: str, untrusted: str) -> str:
         return f"{found[0][0]}\u200b{found[0][1:]}" if found[0].lower() in suspects else found[0]
 
     return "\n".join(line if closing else _SPAN_OR_MENTION.sub(defuse, line) for line, closing in _lines(markdown))
+
+
+def unmarked(markdown: str) -> str:
+    """`markdown` without anything that could pass for one of our hidden comments."""
+    return markdown.replace(OPENING, OPENING.replace(" ", " \u200b"))
 
 
 def _lines(markdown: str) -> Iterator[tuple[str, str]]:
