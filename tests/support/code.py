@@ -4,14 +4,10 @@ import textwrap
 
 from tests.support.repos import case_files
 from twinwatch.advice import advise
-from twinwatch.matching.candidates import find_candidates
+from twinwatch.indexing.survey import verdicts_of
 from twinwatch.matching.corpus import Corpus
 from twinwatch.matching.findings import finding_of
-from twinwatch.matching.groups import find_groups
-from twinwatch.matching.pairs import Alignments, align_all
 from twinwatch.matching.ranking import ranked
-from twinwatch.matching.significance import judge
-from twinwatch.matching.wholes import find_wholes
 from twinwatch.parsing.indexer import Choices, index_file
 from twinwatch.settings import Settings
 
@@ -47,9 +43,7 @@ def encoded(content):
 def verdicts(files, **settings):
     choices = Choices(tests=settings.get("include_tests", False))
     corpus = Corpus({path: index_file(path, encoded(content), choices) for path, content in files.items()})
-    matches, _ = align_all(corpus, find_candidates(corpus), Alignments.from_bytes(None), map)
-    groups = find_groups(corpus, matches)
-    return corpus, judge(corpus, groups + find_wholes(corpus, groups), Settings(**settings))
+    return corpus, verdicts_of(corpus, Settings(jobs=1, **settings))
 
 
 def findings(files, **settings):

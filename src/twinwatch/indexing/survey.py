@@ -32,16 +32,21 @@ def survey(snapshot: Snapshot, root: Path, settings: Settings, progress: Progres
     store = Cache.of(settings)
     files = index_files(snapshot, settings, store, progress)
     corpus = Corpus(files)
+    verdicts = verdicts_of(corpus, settings, store, hashlib.sha256(os.fsencode(root)).hexdigest())
+    return Survey(corpus, verdicts, [SkippedFile(path, file.skipped) for path, file in files.items() if file.skipped])
+
+
+def verdicts_of(corpus: Corpus, settings: Settings, store: Cache | None = None, project: str = "") -> Verdicts:
+    """`store` keeps the alignments of the project's last run, so that only pairs with a changed side are redone."""
 
     def on_all_cores(work: Aligning, batches: list[list[int]]) -> Iterable[list[tuple[int, ...]]]:
         return spread(work, batches, min(settings.jobs or usable_cores(), len(batches) // 2), lambda _: [])
 
-    key = f"alignments:{hashlib.sha256(os.fsencode(root)).hexdigest()}:{parser_version()}:{code_version('matching')}"
+    store = store or Cache(None)
+    key = f"alignments:{project}:{parser_version()}:{code_version('matching')}"
     earlier = store.get([key]).get(key)
     matches, remembered = align_all(corpus, find_candidates(corpus), Alignments.from_bytes(earlier), on_all_cores)
     if (data := remembered.to_bytes()) != earlier:
         store.put({key: data})
-
     groups = find_groups(corpus, matches)
-    verdicts = judge(corpus, groups + find_wholes(corpus, groups), settings)
-    return Survey(corpus, verdicts, [SkippedFile(path, file.skipped) for path, file in files.items() if file.skipped])
+    return judge(corpus, groups + find_wholes(corpus, groups), settings)

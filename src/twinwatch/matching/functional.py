@@ -18,7 +18,7 @@ from twinwatch.parsing.jobs import IS_ITERATOR, MIN_ANCHORS, is_anchor
 _MIN_CALLS = 4
 _SAME_ANCHORS = 0.8
 _SAME_OPERATIONS = 0.5
-_SAME_FLOW = 0.6
+_SAME_FLOW = 0.7
 _SAME_STATEMENTS = 0.55
 _MAX_TOKENS = 1500
 
@@ -48,7 +48,9 @@ def same_job(one: Form, other: Form) -> float:
         return 0.0
     if _control(one) != _control(other) or _overlap(_operations(one), _operations(other)) < _SAME_OPERATIONS:
         return 0.0
-    flow = _overlap(_flows(one, shared), _flows(other, shared))
+    # A pipeline joins in one expression what a loop spreads over statements, so one side may show more flows.
+    fewer, more = sorted((_flows(one, shared), _flows(other, shared)), key=len)
+    flow = len(fewer & more) / max(1, len(fewer))
     return (uses + flow) / 2 if flow >= _SAME_FLOW else 0.0
 
 

@@ -43,13 +43,16 @@ def name_of(copies: tuple[Copy, ...], shared_calls: list[str]) -> str:
     owners, _, functions = zip(*(symbol.replace("::", ".").rpartition(".") for symbol in symbols), strict=True)
     scopes = {copy.scope for copy in copies}
     if scopes <= {"class", "file"}:
-        return f"classes {_listed(symbols)}" if scopes == {"class"} and len(symbols) > 1 else f"files {_files(copies)}"
+        if scopes != {"class"} or not all(symbols):
+            return f"files {_files(copies)}"
+        return f"classes {_listed(symbols)}" if len(symbols) > 1 else f"class {symbols[0]} in {_files(copies)}"
     homes = _listed(list(owners)) if len(set(owners)) == len(copies) and all(owners) else _files(copies)
     if "functions" in scopes:
         more = f"{functions[0]} and its neighbours" if functions[0] else "functions"
         return f"{more} in {homes}"
     if scopes == {"function"} and len(set(functions)) == 1 and functions[0]:
-        return f"{functions[0]} in {homes}"
+        one_home = len({(copy.path, copy.symbol) for copy in copies}) == 1
+        return f"{len(copies)} versions of {symbols[0]}" if one_home else f"{functions[0]} in {homes}"
     subject = _subject(copies[0].shape, shared_calls)
     if scopes == {"function"} and all(functions) and len(set(functions)) > 1 and not subject:
         return _listed(list(dict.fromkeys(functions)))

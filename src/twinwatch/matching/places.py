@@ -41,6 +41,8 @@ class Group:
     places: list[Place]
     similarity: float
     functional: bool = False
+    parts: tuple[Place, ...] = ()
+    """For a class, file or row of functions: the functions of one copy that all the others have too."""
 
 
 def place_of(corpus: Corpus, file: int, first_span: int, last_span: int, body: int) -> Place:

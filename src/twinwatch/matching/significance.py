@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 
 from twinwatch.matching.corpus import Corpus
 from twinwatch.matching.logic import Logic, is_plain, logic_of
@@ -103,19 +104,22 @@ def _hosts(place: Place, taken: dict[int, list[tuple[Place, Group]]]) -> set[Gro
     return {g for p, g in taken[place.file] if min(p.end, place.end) - max(p.start, place.start) >= least}
 
 
+def zone_of(path: str, patterns: tuple[str, ...]) -> str:
+    """The folder among those that must stay apart that holds `path`, or nothing."""
+    folders = path.split("/")[:-1]
+    for pattern in patterns:
+        parts = pattern.removesuffix("/**").strip("/").split("/")
+        if len(parts) <= len(folders) and all(map(fnmatchcase, folders, parts)):
+            return "/".join(folders[: len(parts)])
+    return ""
+
+
 class _Zones:
-    """The folders that must stay apart. Code outside them all may be compared with any of them."""
+    """Code outside every zone may be compared with any of them."""
 
     def __init__(self, corpus: Corpus, patterns: tuple[str, ...]) -> None:
-        from fnmatch import fnmatchcase
-
-        self._zones: dict[int, str] = {}
-        for number, path in enumerate(corpus.paths if patterns else []):
-            folders = path.split("/")[:-1]
-            for pattern in patterns:
-                parts = pattern.removesuffix("/**").strip("/").split("/")
-                if len(parts) <= len(folders) and all(map(fnmatchcase, folders, parts)):
-                    self._zones.setdefault(number, "/".join(folders[: len(parts)]))
+        paths = enumerate(corpus.paths if patterns else [])
+        self._zones = {number: zone for number, path in paths if (zone := zone_of(path, patterns))}
 
     def split(self, group: Group) -> list[Group]:
         if not self._zones:

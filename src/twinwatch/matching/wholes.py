@@ -96,8 +96,9 @@ def _whole(corpus: Corpus, owner: _Owner, body: int) -> Place:
     outermost = np.flatnonzero(spans[:, PARENT] < 0)
     classes = np.flatnonzero(spans[:, SORT] == CLASS)
     place = place_of(corpus, file, int(outermost[0]), int(outermost[-1]), body)
-    if len(classes) and spans[classes[0], END] - spans[classes[0], START] > 0.9 * (place.end - place.start):
-        return place_of(corpus, file, int(classes[0]), int(classes[0]), body)
+    filling = classes[spans[classes, END] - spans[classes, START] > 0.85 * (place.end - place.start)]
+    if len(filling):
+        return place_of(corpus, file, int(filling[-1]), int(filling[-1]), body)
     return place._replace(scope="file")
 
 
@@ -120,7 +121,7 @@ def _verified(corpus: Corpus, places: list[Place], rows: list[list[Place]], cove
             return None
     shapes = [weighted(shape_of(corpus, place)) for place in places[:8]]
     score = min(similarity(one, other) for one, other in combinations(shapes, 2))
-    return Group(sorted(places), score) if score >= ALIKE + 0.05 else None
+    return Group(sorted(places), score, parts=tuple(row[0] for row in rows)) if score >= ALIKE + 0.05 else None
 
 
 def _holds_ignored(corpus: Corpus, place: Place) -> bool:

@@ -1,6 +1,5 @@
 """Estimates what removing a group's duplication would gain."""
 
-import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,31 +7,20 @@ import numpy as np
 from rapidfuzz.distance import Indel
 
 from twinwatch.matching.corpus import Corpus
-from twinwatch.matching.logic import logic_of
+from twinwatch.matching.logic import Logic, logic_of
+from twinwatch.matching.parallels import crosses_packages, on_purpose
 from twinwatch.matching.places import Group, Place, shape_of
 from twinwatch.parsing.codes import LITERAL, NAME, as_shape, coarse
 
 _FULL_LOGIC = 0.55
 """Steps on each line from which code counts as all logic."""
+_ENOUGH_STEPS = 10
+"""With fewer distinct steps than this, code is mostly an idiom."""
+_SMALLEST_PART = 4
+_LONGEST_REWRITE = 40
 _FREE_PARAMETERS = 3
 _COMPARED = 4
 _MAX_TOKENS = 6000
-
-_EXAMPLES = re.compile(
-    r"(?:^|/)(?:_?examples?|samples?|demos?|docs?|tutorials?|playgrounds?|templates?|contrib)[/-]", re.I
-)
-_BENCHMARKS = re.compile(r"(?:^|/)(?:micro)?bench(?:es|marks?)?/", re.I)
-_RETIRED = re.compile(r"(?:^|[/_.-])(?:deprecated|legacy|obsolete|compat)(?:[/_.-]|$)", re.I)
-_WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_PLATFORMS = frozenset(
-    """
-    windows win win32 win64 linux darwin mac macos osx unix posix bsd freebsd openbsd netbsd solaris sunos aix android
-    ios wasm plan9 epoll kqueue evport x86 x64 amd64 arm arm64 aarch64 i386 mips ppc riscv s390x sse sse2 avx avx2
-    avx512 neon
-    """.split()
-)
-_CONCURRENCY = frozenset({"async", "sync", "aio", "asyncio", "blocking"})
-_VERSION = re.compile(r"v\d+|(?:alpha|beta)\d*|[a-z]*\d+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +38,11 @@ class _Gap(NamedTuple):
 
 
 def worth_of(corpus: Corpus, group: Group, symbols: list[str]) -> Worth:
-    """Lines saved, discounted for lines without logic, for differences to pass in, and for parallels on purpose."""
+    """Lines of logic saved, discounted for differences to pass in and for parallels on purpose."""
     places = group.places
-    shortest = min(places, key=lambda place: place.lines)
-    logic = logic_of(shape_of(corpus, shortest))
-    # Each further copy adds a little less, so that an idiom in fifty places does not bury a copied algorithm.
-    saved = shortest.lines * (len(places) - 1) ** 0.75
-    density = min(1.0, (logic.steps + 0.3 * (logic.actions - logic.steps)) / (_FULL_LOGIC * shortest.lines))
-    value, notes = saved * density, []
+    lines, logic = _shared_logic(corpus, group)
+    # Each further copy adds less, so that an idiom in fifty places does not bury a copied algorithm.
+    value, notes = _lines_of_logic(lines, logic) * (len(places) - 1) ** 0.5, []
     if not logic.decisions:
         value *= 0.5
         notes.append("no branches or loops")
@@ -65,16 +50,31 @@ def worth_of(corpus: Corpus, group: Group, symbols: list[str]) -> Worth:
     gaps = [_gap(corpus, places[0], other) for other in places[1:_COMPARED]]
     parameters, edits = max(gap.parameters for gap in gaps), max(gap.edits for gap in gaps)
     if group.functional:
-        value *= 0.7 * group.similarity
+        value *= 0.8 * group.similarity * min(1, _LONGEST_REWRITE / lines)
     else:
-        room = 4 + shortest.lines / 8
-        value *= group.similarity**2 * room / (room + max(0, parameters - _FREE_PARAMETERS) + edits)
+        burden = (max(0, parameters - _FREE_PARAMETERS) + edits) / (3 + min(lines, 100) / 12)
+        value *= group.similarity**3 / (1 + burden**2)
         if parameters > 2 * _FREE_PARAMETERS:
             notes.append("many differences to pass in")
-    if reason := _on_purpose(corpus, places, symbols):
+    if reason := on_purpose(corpus, places, symbols):
         value *= 0.25
         notes.append(reason)
+    elif crosses_packages([corpus.paths[place.file] for place in places]):
+        value *= 0.7
+        notes.append("the copies are in separate packages")
     return Worth(round(value, 1), tuple(notes), drifted=0 < edits <= 2 and group.similarity >= 0.9)
+
+
+def _shared_logic(corpus: Corpus, group: Group) -> tuple[int, Logic]:
+    """Of a copied class, only the methods that hold logic count: not its fields, tables and accessors."""
+    parts = [part for part in group.parts if logic_of(shape_of(corpus, part)).steps >= _SMALLEST_PART]
+    parts = parts or list(group.parts[:1]) or [min(group.places, key=lambda place: place.lines)]
+    return sum(part.lines for part in parts), logic_of("".join(shape_of(corpus, part) for part in parts))
+
+
+def _lines_of_logic(lines: int, logic: Logic) -> float:
+    repeats = min(logic.actions - logic.steps, 2 * logic.steps)
+    return min(lines, (logic.steps + 0.25 * repeats) / _FULL_LOGIC) * min(1, logic.steps / _ENOUGH_STEPS)
 
 
 def _gap(corpus: Corpus, one: Place, other: Place) -> _Gap:
@@ -96,32 +96,8 @@ def _gap(corpus: Corpus, one: Place, other: Place) -> _Gap:
     values = set(zip(words[differs].tolist(), other_words[differs].tolist(), strict=True))
     # Texts that differ mostly differ by one word, which a single parameter can carry.
     texts = len(set(words[differs & (codes == LITERAL)].tolist()))
-    return _Gap(len(values) - texts // 3, edits)
-
-
-def _on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
-    """Why copies seem to be parallel by design, if they do."""
-    paths = [corpus.paths[place.file] for place in places]
-    if sum(not (_EXAMPLES.search(path) or _BENCHMARKS.search(path)) for path in paths) < 2:
-        return "example code"
-    if sum(not _is_retired(corpus, place) for place in places) < 2:
-        return "deprecated code"
-    for names in (paths, symbols):
-        words = [{word.lower() for word in _WORDS.findall(name)} for name in names[:20]]
-        differing = set.union(*words) - set.intersection(*words)
-        if not differing or len(set(names)) < len(names):
-            continue
-        if sum(bool(own & differing & _PLATFORMS) for own in words) >= len(words) - (differing <= _PLATFORMS):
-            return "platform variants"
-        if differing <= _CONCURRENCY:
-            return "sync and async variants"
-        if all(_VERSION.fullmatch(word) for word in differing) and any(re.match(r"v\d", word) for word in differing):
-            return "versions of one interface"
-    return ""
-
-
-def _is_retired(corpus: Corpus, place: Place) -> bool:
-    marked = corpus.files[place.file].notes.deprecated
-    return bool(_RETIRED.search(corpus.paths[place.file])) or any(
-        first <= place.first_line and place.last_line <= last for first, last in marked
-    )
+    # `left` for `right` and `right` for `left`: no parameter turns code into its mirror image.
+    logical = differs & (codes != LITERAL) & (codes != NAME)
+    swaps = set(zip(words[logical].tolist(), other_words[logical].tolist(), strict=True))
+    mirrored = any((b, a) in swaps for a, b in swaps)
+    return _Gap(len(values) - texts // 3 + len(swaps) // 2, edits + 5 * mirrored)

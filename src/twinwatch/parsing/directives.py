@@ -3,20 +3,24 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from twinwatch.parsing import traits as t
-from twinwatch.parsing.columns import FIRST_LINE, FUNCTION, LAST_LINE, SORT, STATEMENT
+from twinwatch.parsing.columns import CLASS, FIRST_LINE, FUNCTION, LAST_LINE, SORT, STATEMENT
 from twinwatch.parsing.grammars import FlatTree
 from twinwatch.parsing.index import Ints
 from twinwatch.parsing.languages import Language
 
 IGNORE_COMMENT = "ignore comment"
 INLINE_TEST = "inline test"
-DEPRECATED = "deprecated"
+DEPRECATED = "deprecated code"
+ON_PURPOSE = "a comment says that the copy is deliberate"
+RANKED_LOW = (DEPRECATED, ON_PURPOSE)
+"""Code with these marks is still compared."""
 
 _PYLINT = rb"pylint:\s*%s\s*=[^\n]*\b(?:duplicate-code|R0801|similarities)\b"
 _DIRECTIVE = re.compile(
@@ -29,6 +33,12 @@ _DIRECTIVE = re.compile(
 _ANNOTATION = re.compile(rb'(?P<start>"CPD-START")|(?P<end>"CPD-END")')
 _HINTS = (b"twinwatch:", b"jscpd:", b"CPD-", b"pylint:", b"nolint:")
 _DEPRECATION = re.compile(rb"@[dD]eprecated\b|// Deprecated:|\[Obsolete\b|\[deprecated\b|\.\. deprecated::")
+_DELIBERATE = re.compile(
+    rb"(?:intentional|deliberate|purpose)ly (?:\w+ )?(?:duplicat|copied|inlined)|\bis a duplicate of\b"
+    rb"|(?:duplicat\w+|copied|inlined) (?:\w+ ){0,4}(?:on purpose|intentional|deliberate"
+    rb"|for (?:speed|performance)|to avoid (?:a |an )?(?:circular|cycl|depend|import))",
+    re.IGNORECASE,
+)
 _END_OF_FILE = 2**31 - 1
 
 
@@ -46,8 +56,8 @@ class Reader:
     spans: NDArray[np.int32]
     line_starts: Ints
 
-    def marks(self, language: Language) -> list[Mark]:
-        found = []
+    def marks(self, language: Language, test_ranges: list[tuple[int, int]]) -> list[Mark]:
+        found = [Mark(self._line(start), self._line(end), INLINE_TEST) for start, end in test_ranges]
         if any(hint in self.text for hint in _HINTS):
             found += [Mark(*lines, IGNORE_COMMENT) for lines in self._ignored()]
         if language.inline_tests:
@@ -55,7 +65,15 @@ class Reader:
             found += [Mark(*self._item_after(node, hit), INLINE_TEST) for node, hit in hits]
         if b"eprecated" in self.text or b"[Obsolete" in self.text:
             found += [Mark(*self._deprecated(hit), DEPRECATED) for hit in _DEPRECATION.finditer(self.text)]
+        found += [Mark(*lines, ON_PURPOSE) for lines in self._deliberate()]
         return sorted(set(found))
+
+    def _deliberate(self) -> Iterator[tuple[int, int]]:
+        # The pattern is slow, so it reads only the lines that hold one of its words.
+        for word in chain.from_iterable(re.finditer(word, self.text) for word in (b"uplicat", b"opied", b"nlined")):
+            line = self._line(word.start())
+            if _DELIBERATE.search(self.text, max(0, word.start() - 40), word.end() + 80):
+                yield self._around(line, FUNCTION, FUNCTION) or self._next_span(line)
 
     def _hits(self, pattern: re.Pattern[bytes], within: int, unless: int = 0) -> Iterator[tuple[int, re.Match[bytes]]]:
         """The matches that lie in a node with that trait, and so not in a string."""
@@ -120,6 +138,9 @@ class Reader:
         line = self._line(hit.start())
         if hit[0].startswith(b".."):
             return self._around(line, FUNCTION) or (line, line)
+        return self._next_span(line)
+
+    def _next_span(self, line: int) -> tuple[int, int]:
         following = np.searchsorted(self.spans[:, FIRST_LINE], line)
         if following == len(self.spans) or self.spans[following, FIRST_LINE] > line + 12:
             return line, line
@@ -129,8 +150,8 @@ class Reader:
         starting = self.spans[self.spans[:, FIRST_LINE] == line]
         return (line, int(starting[:, LAST_LINE].max())) if len(starting) else None
 
-    def _around(self, line: int, least_sort: int) -> tuple[int, int] | None:
-        spans = self.spans
+    def _around(self, line: int, least_sort: int, most_sort: int = CLASS) -> tuple[int, int] | None:
+        spans = self.spans[self.spans[:, SORT] <= most_sort]
         holding = spans[(spans[:, FIRST_LINE] <= line) & (spans[:, LAST_LINE] >= line) & (spans[:, SORT] >= least_sort)]
         return (int(holding[-1, FIRST_LINE]), int(holding[-1, LAST_LINE])) if len(holding) else None
 

@@ -30,7 +30,7 @@ class Notes:
     """The called names, by word."""
     ignored: list[tuple[int, int, str]] = field(default_factory=list)
     """The first line, last line and reason of each part that is not compared."""
-    deprecated: list[tuple[int, int]] = field(default_factory=list)
+    ranked_low: list[tuple[int, int, str]] = field(default_factory=list)
     skipped: str = ""
 
 
@@ -62,7 +62,7 @@ class FileIndex:
     ) -> Self:
         counts = (len(bodies), len(seeds), len(spans), len(code), len(notes.ignored))
         tables = zip((bodies, seeds, spans, code, words), ("<i8", "<u4", "<i4", "<u2", "<u2"), strict=True)
-        written = [list(notes.names.items()), list(notes.calls.items()), notes.ignored, notes.deprecated, notes.skipped]
+        written = [list(notes.names.items()), list(notes.calls.items()), notes.ignored, notes.ranked_low, notes.skipped]
         parts = [table.astype(layout, copy=False).tobytes() for table, layout in tables]
         tail = json.dumps(written, separators=(",", ":")).encode()
         return cls(b"".join([_HEADER.pack(language.encode(), lines, *counts), *parts, tail]))
@@ -106,8 +106,8 @@ class FileIndex:
 
     @cached_property
     def notes(self) -> Notes:
-        names, calls, ignored, deprecated, skipped = json.loads(self.data[self._bounds[_NOTES] :])
-        return Notes(dict(names), dict(calls), list(map(tuple, ignored)), list(map(tuple, deprecated)), skipped)
+        names, calls, ignored, ranked_low, skipped = json.loads(self.data[self._bounds[_NOTES] :])
+        return Notes(dict(names), dict(calls), list(map(tuple, ignored)), list(map(tuple, ranked_low)), skipped)
 
     def shape(self, start: int, end: int) -> str:
         offset = self._bounds[_CODES]

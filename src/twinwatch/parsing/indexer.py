@@ -11,7 +11,7 @@ from twinwatch.parsing import codes
 from twinwatch.parsing.bodies import bodies_of
 from twinwatch.parsing.codes import ROLE_SHIFT, Hashes, Role
 from twinwatch.parsing.columns import END, SORT, START
-from twinwatch.parsing.directives import DEPRECATED, INLINE_TEST
+from twinwatch.parsing.directives import INLINE_TEST, RANKED_LOW
 from twinwatch.parsing.index import SEED_TOKENS, FileIndex, Ints, Notes
 from twinwatch.parsing.jobs import job_keys
 from twinwatch.parsing.source import as_utf8, looks_generated
@@ -41,7 +41,7 @@ def index_file(path: str, data: bytes, choices: Choices) -> FileIndex:
 def index_syntax(syntax: Syntax, choices: Choices) -> FileIndex:
     tokens, spans = syntax.tokens, syntax.spans
     marks = [mark for mark in syntax.marks if not (choices.tests and mark.reason == INLINE_TEST)]
-    ignored = [mark for mark in marks if mark.reason != DEPRECATED]
+    ignored = [mark for mark in marks if mark.reason not in RANKED_LOW]
     bodies = bodies_of(syntax, ignored)
     start, end = spans[bodies[:, 0], START].astype(np.int64), spans[bodies[:, 1], END].astype(np.int64)
     family = np.uint64(zlib.crc32(syntax.language.family.encode()) * 0x100000001)
@@ -63,8 +63,8 @@ def index_syntax(syntax: Syntax, choices: Choices) -> FileIndex:
     notes = Notes(
         names=syntax.names,
         calls=_calls(syntax, words),
-        ignored=[tuple(mark) for mark in ignored],  # type: ignore[misc]
-        deprecated=[(mark.first_line, mark.last_line) for mark in marks if mark.reason == DEPRECATED],
+        ignored=list(ignored),
+        ranked_low=[mark for mark in marks if mark.reason in RANKED_LOW],
     )
     return FileIndex.of(syntax.language.name, syntax.code_lines, tokens.code, words, spans, table, seeds, notes)
 

@@ -66,7 +66,7 @@ _JAVASCRIPT = Language(
         " generator_function_declaration class_static_block"
     ),
     classes=_kinds("class class_declaration abstract_class_declaration"),
-    blocks=_kinds("program statement_block switch_body"),
+    blocks=_kinds("program statement_block switch_body jsx_element"),
     imports=_kinds("import_statement import_alias export_clause"),
     unseen=_kinds(
         "decorator hash_bang_line interface_declaration type_alias_declaration ambient_declaration"

@@ -21,7 +21,9 @@ def spans_of(
         # A body whose head is a macro, such as `HANDLER(name) { … }`, can come out as a lone block.
         block = bits & t.BLOCK != 0
         function |= block & ~tree.under(function) & ~tree.under(block)[tree.parent]
-    listed = (bits[tree.parent] & t.BLOCK != 0) & (bits & t.NAMED != 0)
+    listed = (bits[tree.parent] & t.BLOCK != 0) & (bits & (t.NAMED | t.TAG) == t.NAMED)
+    # Markup is cut at elements, as a component could replace any of them.
+    listed |= bits & t.ELEMENT != 0
     node = np.flatnonzero((function | listed | (bits & (t.STATEMENT | t.CLASS) != 0))[1:]) + 1
     start, end = np.searchsorted(tokens.node, node), np.searchsorted(tokens.node, tree.after[node])
     node, start, end = node[end > start], start[end > start], end[end > start]

@@ -57,8 +57,7 @@ def read_syntax(path: str, data: bytes) -> Syntax:
     """Raises `UnreadableError` for a file that is binary, too deeply nested or not in its language."""
     text = as_utf8(data)
     language, code = code_of(path, text)
-    if language.preprocessed:
-        code = without_conditionals(code)
+    code, test_ranges = without_conditionals(code) if language.preprocessed else (code, [])
     parsed_as, code, parsed = parse_whole(language, code)
     table = traits_of(parsed_as)
     tree = flatten(parsed, len(table.bits) - 1)
@@ -75,7 +74,7 @@ def read_syntax(path: str, data: bytes) -> Syntax:
     if language.calls_locals:
         abstract_local_calls(tokens, _outermost_bounds(spans[spans[:, SORT] == FUNCTION]))
 
-    marks = directives.Reader(code, tree, bits, spans, line_starts).marks(language)
+    marks = directives.Reader(code, tree, bits, spans, line_starts).marks(language, test_ranges)
     names = {span: name for span, (name, _) in named.items() if name}
     return Syntax(language, text, line_starts, tree, bits, tokens, spans, span_nodes, names, marks, code_lines)
 

@@ -1,0 +1,57 @@
+"""Recognises copies that are parallel on purpose."""
+
+import re
+
+from twinwatch.matching.corpus import Corpus
+from twinwatch.matching.places import Place
+
+_PACKAGE = re.compile(r"(?:packages|crates|apps|services|plugins)/[^/]+/|.+?/src/")
+_EXAMPLES = re.compile(
+    r"(?:^|/)(?:_?examples?|samples?|demos?|docs?|tutorials?|playgrounds?|templates?|contrib)[/-]", re.I
+)
+_BENCHMARKS = re.compile(r"(?:^|/)(?:micro)?bench(?:es|marks?)?/", re.I)
+_RETIRED = re.compile(r"(?:^|[/_.-])(?:deprecated|legacy|obsolete|compat)(?:[/_.-]|$)", re.I)
+_WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
+_PLATFORMS = frozenset(
+    """
+    windows win win32 win64 linux darwin mac macos osx unix posix bsd freebsd openbsd netbsd solaris sunos aix android
+    ios wasm plan9 epoll kqueue evport x86 x64 amd64 arm arm64 aarch64 i386 mips ppc riscv s390x sse sse2 avx avx2
+    avx512 neon
+    """.split()
+)
+_CONCURRENCY = frozenset({"async", "sync", "aio", "asyncio", "blocking"})
+_VERSION = re.compile(r"v\d+|(?:alpha|beta)\d*|[a-z]*\d+")
+
+
+def on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
+    """Why copies seem to be parallel by design, if they do."""
+    paths = [corpus.paths[place.file] for place in places]
+    if sum(not (_EXAMPLES.search(path) or _BENCHMARKS.search(path)) for path in paths) < 2:
+        return "example code"
+    marks = [_mark(corpus, place) for place in places]
+    if marks.count("") < 2:
+        return max(marks)
+    for names in (paths, symbols):
+        words = [{word.lower() for word in _WORDS.findall(name)} for name in names[:20]]
+        differing = set.union(*words) - set.intersection(*words)
+        if not differing or len(set(names)) < len(names):
+            continue
+        if sum(bool(own & differing & _PLATFORMS) for own in words) >= len(words) - (differing <= _PLATFORMS):
+            return "platform variants"
+        if differing <= _CONCURRENCY:
+            return "sync and async variants"
+        if all(_VERSION.fullmatch(word) for word in differing) and any(re.match(r"v\d", word) for word in differing):
+            return "versions of one interface"
+    return ""
+
+
+def _mark(corpus: Corpus, place: Place) -> str:
+    middle = (place.first_line + place.last_line) // 2
+    marks = (reason for first, last, reason in corpus.files[place.file].notes.ranked_low if first <= middle <= last)
+    return next(marks, "deprecated code" if _RETIRED.search(corpus.paths[place.file]) else "")
+
+
+def crosses_packages(paths: list[str]) -> bool:
+    """Whether no two copies lie in one package of a repository that has several."""
+    packages = [found[0] if (found := _PACKAGE.match(path)) else "" for path in paths]
+    return len(set(packages)) == len(packages)
