@@ -14,7 +14,16 @@ _OPTIONS = ("-p", "-U0", "-M", "--text", "--no-ext-diff", "--no-textconv", "--sr
 _NEXT_FILE = b"\ndiff --git "
 _HUNK = re.compile(rb"\n@@ -\S+ \+(\d+)(?:,(\d+))? @@")
 _NEW_NAME = re.compile(rb"\n\+\+\+ ([^\t\n]+)")
+_BOTH_SIDES = re.compile(rb"\n@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 _ARGUMENT_CHARACTERS = 24_000  # Windows allows a command line 32,767
+
+Hunk = tuple[int, int, int]
+"""The first line that is replaced, how many are, and by how many. With none, the line that the new ones follow."""
+
+
+def between(git: Git, old: str, new: str, path: str) -> list[Hunk]:
+    diff = git.online("diff-tree", "-r", *_OPTIONS, old, new, "--", path, variables={"GIT_DIFF_OPTS": "-u0"})
+    return [(int(first), int(count or 1), int(added or 1)) for first, count, added in _BOTH_SIDES.findall(diff)]
 
 
 def changed_lines(

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from twinwatch.errors import UnreadableError
+from twinwatch.errors import UnreadableError, UsageError
 from twinwatch.repository import remote
 from twinwatch.repository.blobs import Objects
 from twinwatch.repository.git import Git, fields, joined
@@ -46,12 +46,18 @@ class Listing:
             self.unusable[path] = "symlink"
 
 
-def of_commit(git: Git, git_dir: Path, commit: str, is_source: Callable[[str], bool]) -> Listing:
+def tree_of(git: Git, commit: str, *paths: str) -> Listing:
+    """A commit's files, or those at or under `paths`, with no rule applied."""
     listing = Listing(commit)
-    for entry in fields(git.online("ls-tree", "-r", "-z", "--full-tree", commit)):
+    for entry in fields(git.online("ls-tree", "-r", "-z", "--full-tree", commit, "--", *paths)):
         head, _, path = entry.partition("\t")
         mode, _, blob = head.split(" ")
         listing.add(path, mode, blob)
+    return listing
+
+
+def of_commit(git: Git, git_dir: Path, commit: str, is_source: Callable[[str], bool]) -> Listing:
+    listing = tree_of(git, commit)
     listing.sources = sorted(filter(is_source, listing.blobs))
     # git reads ignore files only from disk, so it gets a work tree that holds this commit's and nothing else.
     with _scratch() as scratch:
@@ -81,6 +87,22 @@ def of_working_tree(git: Git, is_source: Callable[[str], bool]) -> Listing:
         _apply_status(listing, entry)
     if not listing.blobs and any(entry.startswith("1 D") for entry in entries):
         logging.getLogger(__name__).warning("No file is checked out. Pass --rev HEAD to read the last commit.")
+    return _with_rules_on_disk(git, listing, is_source)
+
+
+def of_index(git: Git, head: str | None, is_source: Callable[[str], bool]) -> Listing:
+    """What a commit would hold now."""
+    listing = Listing(head)
+    for entry in fields(git.run("ls-files", "-z", "--stage")):
+        details, _, path = entry.partition("\t")
+        mode, blob, stage = details.split(" ")
+        if stage != "0":
+            raise UsageError(f"{path} has a conflict.", "Resolve it and stage the file, then run again.")
+        listing.add(path, mode, blob)
+    return _with_rules_on_disk(git, listing, is_source)
+
+
+def _with_rules_on_disk(git: Git, listing: Listing, is_source: Callable[[str], bool]) -> Listing:
     listing.sources = sorted(filter(is_source, listing.blobs))
     listing.ignored = set(fields(git.run("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")))
     _read_attributes(git, listing)

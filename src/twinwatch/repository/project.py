@@ -7,10 +7,12 @@ from datetime import datetime
 from pathlib import Path
 
 from twinwatch.errors import GitError, UsageError
-from twinwatch.repository import history, listing
+from twinwatch.repository import history, listing, revisions
 from twinwatch.repository.git import CommandError, Git
 from twinwatch.repository.snapshot import Snapshot
 from twinwatch.settings import Settings
+
+_NO_CHANGE = "Use `twinwatch scan --all` to compare the files of a plain folder."
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +52,34 @@ class Project:
         else:
             found = listing.of_folder(self.root, is_source)
         return Snapshot(self.git, found, settings, self.algorithm)
+
+    def staged(self, settings: Settings, is_source: Callable[[str], bool]) -> Snapshot:
+        """The files in git's index."""
+        self._require_repository(_NO_CHANGE)
+        if self.is_bare:
+            raise UsageError(f"{self.root} is a bare repository, so nothing is staged.", "Pass --base instead.")
+        return Snapshot(self.git, listing.of_index(self.git, self._commit("HEAD"), is_source), settings, self.algorithm)
+
+    def merge_base(self, base: str, head: str | None) -> str:
+        """Where `head`, by default HEAD, left the revision `base`."""
+        self._require_repository(_NO_CHANGE)
+        return revisions.merge_base(self.git, self.resolve(base), self.resolve(head or "HEAD"))
+
+    def replaced(
+        self, base: str | None, after: Snapshot, settings: Settings, is_source: Callable[[str], bool]
+    ) -> tuple[Snapshot, frozenset[str]]:
+        """The files of `base` that `after` has changed or lacks, and the paths that `after` has changed or added."""
+        found = listing.tree_of(self.git, base) if base else listing.Listing()
+        differing = (path for path, blob in found.blobs.items() if after.files.get(path) != blob and is_source(path))
+        found.sources = sorted(path for path in differing if not after.why_skipped(path))
+        found.generated = dict.fromkeys(after.handwritten, False)
+        changed = frozenset(path for path, blob in after.files.items() if found.blobs.get(path) != blob)
+        return Snapshot(self.git, found, settings, self.algorithm), changed
+
+    def being_merged(self) -> Mapping[str, str]:
+        """The blob ids of the commit that an unfinished merge brings in, by path."""
+        commit = self._commit("MERGE_HEAD")
+        return listing.tree_of(self.git, commit).blobs if commit else {}
 
     def changes(self, commit: str | None, since: datetime, until: datetime | None = None) -> history.Changes:
         """What arrived in the window on the way to `commit`, by default HEAD."""

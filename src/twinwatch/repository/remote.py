@@ -6,6 +6,7 @@ from twinwatch.errors import GitError
 from twinwatch.repository.git import CommandError, Git, decode, joined
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--no-auto-gc")
+_NO_REMOTE = "it has no remote"
 
 
 def deepen(git: Git, boundary: str, commits: int) -> str | None:
@@ -13,10 +14,8 @@ def deepen(git: Git, boundary: str, commits: int) -> str | None:
 
     `--shallow-since` is not used: it can shorten the history, and cuts it at any merge of old work.
     """
-    remotes = git.text("remote").splitlines()
-    if not remotes:
-        return "it has no remote"
-    remote = "origin" if "origin" in remotes else remotes[0]
+    if (remote := _origin(git)) is None:
+        return _NO_REMOTE
     failure = None
     # Servers that speak only the old protocol refuse a commit that is not the tip of a branch.
     for wanted in (boundary, "HEAD"):
@@ -27,6 +26,22 @@ def deepen(git: Git, boundary: str, commits: int) -> str | None:
         else:
             return None
     return failure
+
+
+def fetch_commit(git: Git, commit: str, shallow: bool) -> str | None:
+    """Fetch one commit by its id. Gives the reason when that fails. A depth would cut a full clone's history."""
+    if (remote := _origin(git)) is None:
+        return _NO_REMOTE
+    try:
+        git.online(*_FETCH, "--refmap=", *(["--depth=1"] if shallow else []), "--", remote, commit)
+    except CommandError as error:
+        return error.said
+    return None
+
+
+def _origin(git: Git) -> str | None:
+    remotes = git.text("remote").splitlines()
+    return "origin" if "origin" in remotes else next(iter(remotes), None)
 
 
 def promisor(git: Git) -> str | None:

@@ -61,9 +61,13 @@ class Snapshot:
 
     def prefetch(self, paths: Iterable[str]) -> None:
         """Call this before reading: in a partial clone it fetches what is missing, which `read` never does."""
-        if self.commit:
+        if self.commit and self._is_partial:
             wanted = {self._listing.blobs[path] for path in paths if path in self.files} - {ON_DISK}
             remote.fetch_blobs(self._git, self.commit, wanted)
+
+    @cached_property
+    def _is_partial(self) -> bool:
+        return remote.promisor(self._git) is not None
 
     def close(self) -> None:
         self._objects.close()

@@ -1,0 +1,37 @@
+"""How many fixes that later had to be repeated in a copy `check` would have caught at the first commit."""
+
+from pathlib import Path
+from typing import Any
+
+from benchmarks import clones
+from twinwatch.commands.check import check
+from twinwatch.commands.request import Request
+from twinwatch.output.check import check_document
+from twinwatch.repository import open_project
+from twinwatch.settings import Settings
+
+
+def checked(repository: Path, commit: str, cache: Path | None) -> dict[str, Any]:
+    """What `check` says of one commit, against its first parent and with the default settings."""
+    request = Request(open_project(repository, {}), Settings(rev=commit, cache_dir=cache, jobs=1))
+    return check_document(check(request, f"{commit}^"))
+
+
+def main() -> None:
+    parser = clones.parser(__doc__)
+    parser.add_argument("--cache-dir", type=Path)
+    arguments = parser.parse_args()
+    rows, found, patched = clones.rows("history/missed_twins.jsonl"), 0, 0
+    for row in rows:
+        document = checked(clones.clone(arguments.clones, row["repo"]), row["first"], arguments.cache_dir)
+        missed = [copy for twin in document["missed_twins"] for copy in twin["missed"]]
+        named = [copy for copy in missed if any(clones.meets(copy, wanted) for wanted in row["missed"])]
+        has_patch = any(copy["patch"] for copy in named)
+        found, patched = found + bool(named), patched + has_patch
+        verdict = "named, with a patch" if has_patch else "named" if named else "MISSED"
+        print(f"{row['repo']:24} {row['first'][:10]}  {verdict}", flush=True)
+    print(f"Named the missed copy in {found} of {len(rows)} ({found / len(rows):.0%}), with a patch in {patched}.")
+
+
+if __name__ == "__main__":
+    main()

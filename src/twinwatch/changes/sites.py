@@ -1,0 +1,116 @@
+"""Finds the place in a sibling that an edit would go to, and measures how alike the code around it is."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz import fuzz
+
+from twinwatch.changes.edits import Edit, Swap
+from twinwatch.changes.intent import needless
+from twinwatch.changes.texts import Kind
+from twinwatch.changes.tracing import Trace
+
+_CONTEXT = 80
+"""Words on each side of an edit that count as its surroundings, about ten lines."""
+_SMALL_SWAP = 6
+_FOUND = 0.8
+_ONE_SIDE = 8
+"""Words that must agree before or after added lines, where the other side differs."""
+
+
+@dataclass(frozen=True, eq=False)
+class Site:
+    edit: Edit
+    trace: Trace
+    places: list[range | None]
+    """For each of the edit's swaps, the sibling's words that it would replace, if it has them."""
+
+    @cached_property
+    def words(self) -> range:
+        """In the sibling."""
+        found = [place for place in self.places if place is not None]
+        return range(min(place.start for place in found), max(place.stop for place in found))
+
+    @cached_property
+    def core(self) -> range:
+        """In the changed copy, before the edit."""
+        found = [old for (old, _), place in zip(self.edit.swaps, self.places, strict=True) if place is not None]
+        return range(found[0].start, found[-1].stop)
+
+    @cached_property
+    def sides(self) -> tuple[tuple[int, float], tuple[int, float]]:
+        """How far the copies are alike before and after the edit, in words, and what that counts for."""
+        return self.trace.reach(self.core.start - 1, -1, _CONTEXT), self.trace.reach(self.core.stop, 1, _CONTEXT)
+
+    @property
+    def stretch(self) -> range:
+        return range(self.core.start - self.sides[0][0], self.core.stop + self.sides[1][0])
+
+    @property
+    def home(self) -> range | None:
+        other, words = self.trace.other, self.words
+        follows = not words and self.trace.agrees(self.core.start - 1)
+        return other.home(words.start - follows)
+
+    def is_there_already(self) -> bool:
+        """Whether the sibling has the added code, or much the same, in this function."""
+        edit, home, other = self.edit, self.home, self.trace.other
+        added = max((new for _, new in edit.swaps), key=len)
+        if len(added) < 5 or home is None or edit.home is None:
+            return False
+        wanted = edit.after.shape[added.start : added.stop]
+        near = slice(max(home.start, self.words.start - 3 * _CONTEXT), min(home.stop, self.words.stop + 3 * _CONTEXT))
+        has = fuzz.partial_ratio(wanted, other.shape[near])
+        had = fuzz.partial_ratio(wanted, edit.before.shape[edit.home.start : edit.home.stop])
+        calls = {edit.after.shape[word] for word in added if edit.after.kinds[word] == Kind.CALL}
+        return has >= 80 and has > had + 5 and calls <= set(other.shape[near])
+
+
+def site_of(edit: Edit, trace: Trace) -> Site | None:
+    """None where the sibling lacks the words that were edited, as it does where the copies differed already."""
+    places = [_replaced(swap[0], trace) if swap[0] else _between(edit, swap, trace) for swap in edit.swaps]
+    sizes = [len(old) + len(new) for old, new in edit.swaps]
+    found = sum(size for size, place in zip(sizes, places, strict=True) if place is not None)
+    return Site(edit, trace, places) if found >= _FOUND * sum(sizes) else None
+
+
+def _replaced(old: range, trace: Trace) -> range | None:
+    strict = len(old) <= _SMALL_SWAP
+    alike = [word for word in old if (answers(word, trace) if strict else trace.agrees(word))]
+    if len(alike) < (len(old) if strict else _FOUND * len(old)):
+        return None
+    place = range(trace.partner[alike[0]], trace.partner[alike[-1]] + 1)
+    return place if len(place) * _FOUND <= len(old) else None
+
+
+def answers(word: int, trace: Trace) -> bool:
+    """Whether the partner is the same word, or the local that the sibling uses for it elsewhere too."""
+    if not trace.agrees(word):
+        return False
+    if trace.one.kinds[word] != Kind.LOCAL:
+        return trace.is_same(word)
+    votes = trace.votes[trace.one.spelling[word], True]
+    own = votes[trace.other.word(trace.partner[word])]
+    return own == max(votes.values()) and (own > 1 or trace.is_same(word))
+
+
+def _between(edit: Edit, swap: Swap, trace: Trace) -> range | None:
+    at, new = swap[0].start, swap[1]
+    left, right = trace.partner.get(at - 1), trace.partner.get(at)
+    if left is not None and right is not None:
+        agree = trace.agrees(at - 1) or trace.agrees(at)
+        return range(right, right) if right == left + 1 and agree else None
+    if not (edit.after.starts_line(new.start) and edit.after.starts_line(new.stop)):
+        return None
+    if left is not None and all(map(trace.agrees, range(at - _ONE_SIDE, at))):
+        return range(left + 1, left + 1)
+    if right is not None and all(map(trace.agrees, range(at, at + _ONE_SIDE))):
+        return range(right, right)
+    return None
+
+
+def sites_along(edits: Iterable[Edit], followed: Trace) -> list[Site]:
+    """The sites of those edits that another copy could need."""
+    sites = (site_of(edit, followed) for edit in edits if not needless(edit))
+    return [site for site in sites if site and site.home]

@@ -1,0 +1,49 @@
+"""`twinwatch check`."""
+
+import argparse
+import sys
+
+from twinwatch.cli import options
+
+_EPILOG = """Try --base main on a branch, or --base HEAD for the work that is not committed yet.
+With --format patch, the missed twins' edits come as one patch: pipe it to `git apply` in the repository's root."""
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = _EPILOG
+    options.add_path(parser)
+    change = parser.add_mutually_exclusive_group(required=True)
+    change.add_argument("--base", metavar="REF", help="check the working tree against its merge base with REF")
+    change.add_argument("--staged", action="store_true", help="check what is staged against HEAD")
+    options.add_format(parser, "text", "json", "ndjson", "markdown", "sarif", "patch")
+    options.add_settings(parser, "check", "allow", "templates", *options.SCANNING)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    from twinwatch.changes.patches import combined
+    from twinwatch.commands.check import check
+    from twinwatch.commands.request import open_request
+    from twinwatch.output.check import check_document, check_text
+    from twinwatch.output.document import to_json, to_ndjson
+    from twinwatch.output.sarif import check_sarif
+    from twinwatch.output.scan import print_styled
+    from twinwatch.output.terminal import progress_bar
+
+    request = open_request(arguments.path, options.given(arguments))
+    with progress_bar() as progress:
+        result = check(request, arguments.base, progress, staged=arguments.staged)
+    if arguments.format == "text":
+        print_styled(check_text(result))
+    elif arguments.format == "markdown":
+        from twinwatch.output.comment import check_markdown
+        from twinwatch.output.templating import Templates
+
+        sys.stdout.write(check_markdown(result, Templates(request.settings.templates)))
+    elif arguments.format == "patch":
+        patches = (each.patch for twin in result.missed_twins for each in twin.missed if each.patch)
+        sys.stdout.buffer.write(combined(patches).encode())  # as bytes, or Windows would change its line ends
+    elif arguments.format == "sarif":
+        sys.stdout.write(to_json(check_sarif(result)))
+    else:
+        sys.stdout.write((to_json if arguments.format == "json" else to_ndjson)(check_document(result)))
+    return int(result.fails(request.settings.fail_on))

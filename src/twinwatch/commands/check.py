@@ -1,0 +1,104 @@
+"""What a change adds: new copies, and edits that missed a twin."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from twinwatch.changes.results import Check, MissedTwin, NewCopy
+from twinwatch.commands.request import Request
+from twinwatch.errors import UsageError
+from twinwatch.model import Finding, SkippedFile
+from twinwatch.parsing.languages import is_source
+from twinwatch.settings import Settings
+from twinwatch.settings.loading import OWN_FILE, PROJECT_FILE, FileReader, from_folder
+
+if TYPE_CHECKING:
+    from twinwatch.changes.change import Change
+
+__all__ = ["Check", "check"]
+
+Progress = Callable[[int, int], None]
+
+ALLOWED = "allowed"
+_REASON = "Say why the copies should stay."
+
+
+def check(
+    request: Request,
+    base: str | None = "HEAD",
+    progress: Progress | None = None,
+    *,
+    staged: bool = False,
+    read_file: FileReader | None = None,
+) -> Check:
+    """The change from the merge base with `base` to the working tree, to `settings.rev`, or to what is staged.
+
+    `read_file` is what the settings were read with, where that is not the working tree.
+    """
+    project, settings = request.project, request.settings
+    if staged and settings.rev:
+        raise UsageError("Both staged and rev are set.", "Choose one of them.")
+    with project.staged(settings, is_source) if staged else project.snapshot(settings, is_source) as after:
+        is_uncommitted = base in (None, "HEAD") and project.is_repository and not settings.rev
+        start = after.commit if is_uncommitted else project.merge_base("HEAD" if base is None else base, after.commit)
+        before, changed = project.replaced(start, after, settings, is_source)
+        # What a merge brings in was checked on its own branch.
+        merged = project.being_merged() if staged else {}
+        own = {path for path in changed if merged.get(path) != after.files[path] and _is_under(path, project.scope)}
+        result = Check(start, after.commit, skipped_files=after.skipped)
+        with before:
+            if not own:
+                return result
+            from twinwatch.changes.change import open_change
+
+            change = open_change(before, after, changed, own, settings, progress)
+            return _examined(change, result, settings, _allow_table(read_file or from_folder(project.root)))
+
+
+def _allow_table(read_file: FileReader) -> str:
+    """The allow-list's name in the settings file that is in force."""
+    written = read_file(OWN_FILE) or read_file(PROJECT_FILE) or b""
+    return "tool.twinwatch.allow" if b"[tool.twinwatch" in written else "allow"
+
+
+def _is_under(path: str, scope: str) -> bool:
+    return not scope or f"{path}/".startswith(f"{scope}/")
+
+
+def _examined(change: "Change", result: Check, settings: Settings, table: str) -> Check:
+    from twinwatch.changes.copies import new_copies
+    from twinwatch.changes.remedies import with_remedy
+    from twinwatch.changes.scoring import weights_of
+    from twinwatch.changes.twins import missed_twins
+    from twinwatch.triage.allowlist import allowing, entry_for
+
+    weights_of(settings)
+    hidden: Counter[str] = Counter()
+
+    def is_allowed(*views: Finding) -> bool:
+        allowed = any(allowing(finding, settings.allow, settings.clock().date()) for finding in views)
+        hidden[ALLOWED] += allowed
+        return allowed
+
+    copies: list[NewCopy] = [
+        replace(with_remedy(change, each), allow_entry=entry_for(each.finding, _REASON, table))
+        for each in new_copies(change, settings, hidden)
+        if not is_allowed(each.finding)
+    ]
+    twins: list[MissedTwin] = []
+    for twin in missed_twins(change, settings, hidden):
+        if missed := tuple(sibling for sibling in twin.missed if not is_allowed(*sibling.views)):
+            entries = dict.fromkeys(entry_for(sibling.views[0], _REASON, table) for sibling in missed)
+            twins.append(replace(twin, missed=missed, allow_entry="\n".join(entries)))
+    unreadable = [SkippedFile(path, reason) for path, reason in change.after.unreadable.items()]
+    return replace(
+        result,
+        new_copies=tuple(copies),
+        missed_twins=tuple(twins),
+        analyzed_files=len(change.after.files),
+        changed_files=len(change.in_scope),
+        lines=sum(file.lines for file in change.after.files.values()),
+        skipped_files=tuple(sorted([*result.skipped_files, *unreadable])),
+        hidden=dict(sorted((+hidden).items())),
+    )
