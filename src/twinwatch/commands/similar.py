@@ -35,9 +35,10 @@ class Workspace:
         self._lock = threading.Lock()
 
     def request(self, **overrides: object) -> Request:
-        read = from_folder(self.project.root)
-        settings = load(self.project.root, {**self._given, **overrides}, lambda name: read(self.inside(name)))
-        return Request(self.project, settings)
+        return Request(self.project, load(self.project.root, {**self._given, **overrides}, self.read_file))
+
+    def read_file(self, name: str) -> bytes | None:
+        return from_folder(self.project.root)(self.inside(name))
 
     def inside(self, path: str | Path) -> str:
         """`path` from the root, which it must not leave by `..` or by a symlink."""

@@ -11,7 +11,8 @@ from twinwatch.similar.units import Unit
 
 _IDENTIFIER = re.compile(r"[^\W\d_][^\W_]*")
 _HUMP = re.compile(r"(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
-_ASIDE = re.compile(r"\s*(?://|/\*|\*|@|\[.*\]\s*$|#(?!\s*(?:include|define|endif|if|else|pragma)))")
+is_aside = re.compile(r"\s*(?://|/\*|\*|@|\[.*\]\s*$|#(?!\s*(?:include|define|endif|if|else|pragma)))").match
+"""Whether a line looks like a comment, a decorator or an attribute."""
 _DOCSTRING = re.compile(r""":[ \t]*(?:#.*)?\n\s*[rRuU]?("{3}|'{3})((?s:.*?))\1""")
 _EMPTY = frozenset(
     """
@@ -56,17 +57,17 @@ def source_lines(data: bytes) -> list[str]:
     return as_utf8(data).decode(errors="replace").split("\n")
 
 
-def introduction(lines: list[str], start_line: int) -> list[str]:
+def _introduction(lines: list[str], start_line: int) -> list[str]:
     """The comments and decorators right above a line."""
     first = end = min(start_line - 1, len(lines))
-    while first and _ASIDE.match(lines[first - 1]):
+    while first and is_aside(lines[first - 1]):
         first -= 1
     return lines[first:end]
 
 
 def describe(unit: Unit, lines: list[str]) -> Description:
     source = "\n".join(lines[unit.start_line - 1 : unit.end_line])
-    doc = "\n".join(introduction(lines, unit.start_line))
+    doc = "\n".join(_introduction(lines, unit.start_line))
     if docstring := _DOCSTRING.search(source):
         doc, source = f"{docstring[2]}\n{doc}", source[: docstring.start()] + source[docstring.end() :]
     owner, _, name = unit.symbol.replace("::", ".").rpartition(".")

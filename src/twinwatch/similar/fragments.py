@@ -8,9 +8,10 @@ import numpy as np
 
 from twinwatch.errors import UnreadableError
 from twinwatch.parsing.codes import Codes, Hashes
+from twinwatch.parsing.columns import END, FUNCTION, SORT, START
 from twinwatch.parsing.grammars import flatten, parse
 from twinwatch.parsing.languages import Language
-from twinwatch.parsing.syntax import read_syntax
+from twinwatch.parsing.syntax import Syntax, read_syntax
 from twinwatch.parsing.tokens import leaves_of, tokens_of
 from twinwatch.parsing.traits import traits_of
 from twinwatch.similar.units import Tokens
@@ -19,6 +20,8 @@ _CODE = re.compile(r"[{};:]\s*$|\s[-+:|!=]?==?\s|\n[ \t]+\S|^\w+ [\w.]+\(.*\)$",
 _PLAIN_WORD = re.compile(r"""[("'`]?[\w'/-]+[)"'`]?[.,;:?!]?""")
 _BRACKETS = re.compile(rb"""//[^\n]*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[][(){}]""")
 _FENCE = re.compile(r"\A\s*```[^\n]*\n|\n\s*```\s*\Z")
+_BINDING = 6
+"""Tokens that may name or export a function."""
 _OPENERS, _CLOSERS = b"([{", b")]}"
 _SURROUNDINGS = [(b"", b""), (b"class A {\n", b"\n}"), (b"void f() {\n", b"\n}"), (b"class A { void f() {\n", b"\n}}")]
 """A method parses only in a class, and in some languages a statement only in a function."""
@@ -42,11 +45,19 @@ def tokens_in(text: str, language: Language) -> Tokens:
             if not parse(language, whole).root_node.has_error:
                 syntax = read_syntax(f"seed{min(language.extensions)}", whole)
                 offset = syntax.tree.start[syntax.tokens.node] - len(language.opening + before)
-                own = (offset >= 0) & (offset < len(middle))
+                own = _narrowed(syntax, *np.searchsorted(offset, [0, len(middle)]).tolist())
                 return Tokens(syntax.tokens.code[own], _words(syntax.tokens.text[own]))
         return _as_parsed(language.opening + code + b"\n", language)
     except UnreadableError:
         return Tokens(np.empty(0, np.uint16), np.empty(0, np.uint16))
+
+
+def _narrowed(syntax: Syntax, start: int, end: int) -> slice:
+    """A function without the `export const name =` before it, which no unit has either."""
+    for first, last in syntax.spans[syntax.spans[:, SORT] == FUNCTION][:, [START, END]].tolist():
+        if start <= first < last <= end and (end - start) - (last - first) <= _BINDING < last - first:
+            return slice(first, last)
+    return slice(start, end)
 
 
 def _completions(code: bytes) -> Iterator[tuple[bytes, bytes, bytes]]:

@@ -3,7 +3,7 @@
 import math
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -66,7 +66,7 @@ class FullText:
         self._catalog = catalog
         self._rows = [row for first, count in map(known.__getitem__, keys) for row in range(first, first + count)]
         self._numbers = {row: number for number, row in enumerate(self._rows)}
-        for stale in ("_holders", "gists"):
+        for stale in ("rarity", "gists"):
             vars(self).pop(stale, None)
 
     def _add(self, first: int, descriptions: list[Description]) -> None:
@@ -88,15 +88,11 @@ class FullText:
             self._stems |= {word: found.get(number, word) for number, word in enumerate(unknown)}
         return {word: self._stems[word] for word in distinct}
 
-    def rarity(self, stem: str) -> float:
-        return math.log1p(len(self._rows) / self._holders.get(stem, 1))
-
-    def holders(self, stem: str) -> int:
-        return self._holders.get(stem, 0)
-
     @cached_property
-    def _holders(self) -> dict[str, int]:
-        return dict(self._database.execute("SELECT term, doc FROM terms"))
+    def rarity(self) -> Mapping[str, float]:
+        """Of each stem that some unit has."""
+        terms = self._database.execute("SELECT term, doc FROM terms")
+        return {stem: math.log1p(len(self._rows) / holders) for stem, holders in terms}
 
     @cached_property
     def gists(self) -> list[str]:

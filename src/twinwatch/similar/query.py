@@ -16,7 +16,7 @@ Grade = Literal["exact", "strong", "moderate", "weak"]
 TOP_K = 5
 MAX_NEIGHBORS = 100
 MAX_TEXT = 200_000
-CODE_THRESHOLD, SENTENCE_THRESHOLD = 0.5, 0.25
+CODE_THRESHOLD, SENTENCE_THRESHOLD = 0.5, 0.2
 """A sentence shares less with the code that it describes than a copy does."""
 STRONG, MODERATE = 0.8, 0.65
 

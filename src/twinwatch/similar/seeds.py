@@ -10,7 +10,7 @@ import numpy as np
 from twinwatch.errors import UsageError
 from twinwatch.parsing.languages import LANGUAGES
 from twinwatch.repository import Snapshot
-from twinwatch.similar.descriptions import introduction, source_lines
+from twinwatch.similar.descriptions import is_aside, source_lines
 from twinwatch.similar.query import UnitKind
 from twinwatch.similar.units import Catalog, Tokens, Unit
 
@@ -90,11 +90,12 @@ def _holding(units: list[Unit], line: int) -> Unit | None:
 
 
 def _introduced(units: list[Unit], line: int, data: bytes) -> Unit:
-    """The function whose doc comment or decorator is on that line."""
-    lines = source_lines(data)
-    for unit in units:
-        if line < unit.start_line <= line + len(introduction(lines, unit.start_line)):
-            return unit
+    """The function that follows, if only comments, decorators and blank lines lead up to it."""
+    following = next((unit for unit in units if unit.start_line > line > 0), None)
+    if following and all(
+        is_aside(text) or not text.strip() for text in source_lines(data)[line - 1 : following.start_line - 1]
+    ):
+        return following
     nearest = min(units, key=lambda unit: min(abs(unit.start_line - line), abs(unit.end_line - line)))
     raise UsageError(
         f"No function that is long enough to compare holds {nearest.path}:{line}.",

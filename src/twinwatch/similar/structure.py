@@ -8,37 +8,44 @@ from twinwatch.matching.forms import anchor_overlap, similarity, weighted
 from twinwatch.matching.naming import telling_calls
 from twinwatch.parsing.codes import ROLE_SHIFT, Role, as_shape, range_hashes
 from twinwatch.parsing.index import Flags
-from twinwatch.similar.query import MAX_NEIGHBORS, Evidence
+from twinwatch.similar.query import MAX_NEIGHBORS, STRONG, Evidence
 from twinwatch.similar.seeds import Seed
 from twinwatch.similar.units import Catalog, Tokens, Unit
 
-_CONTAINING = 30
-"""Candidates chosen for how much of the seed they hold, whatever else they hold."""
+_PARTIAL = 30
+"""Candidates chosen because they may hold the seed, and as many because the seed may hold them."""
 _TELLING = 40
 """Tokens from which a shape says enough by itself. Shorter code is alike by chance, so its spelling counts more."""
 _ALIGNABLE = 20_000
 """Tokens up to which sequences are aligned, which takes quadratic time. Longer ones are compared by shingles."""
+_CALL = int(Role.CALL)
 _SHORTEST_PART = 8
+_INSIDE = 0.85
+"""The most that a unit scores for standing whole inside a larger seed."""
 
 
 def candidates(seed: Seed, catalog: Catalog, in_scope: Flags) -> list[int]:
     """The units that are worth scoring, by their place in the catalog."""
     count = len(catalog.units)
-    equal, shared, overlap = np.zeros(count, np.bool_), np.zeros(count), np.zeros(count)
-    by_spelling: dict[bytes, list[str]] = {}
+    equal, held, own = np.zeros(count, np.bool_), np.zeros(count), np.zeros(count)
+    by_shape: dict[bytes, list[str]] = {}
     for language, tokens in seed.tokens.items():
-        by_spelling.setdefault(tokens.codes.tobytes(), []).append(language)
-    for languages in by_spelling.values():
+        by_shape.setdefault(tokens.codes.tobytes(), []).append(language)
+    for languages in by_shape.values():
         tokens, eligible = seed.tokens[languages[0]], in_scope & np.isin(catalog.languages, languages)
         if len(tokens.codes) >= RUN and eligible.any():
             spelling = range_hashes(tokens.words, np.array([0]), np.array([len(tokens.words)]))
             equal |= eligible & (catalog.spellings == spelling)
-            held = _share_held(tokens, catalog) * eligible
-            shared += held
-            overlap += held * len(tokens.codes) / np.maximum(np.diff(catalog.bounds), len(tokens.codes))
-    nearest = np.argsort(-(overlap + equal), kind="stable")[: MAX_NEIGHBORS + 1]
-    containing = np.argsort(-shared, kind="stable")[:_CONTAINING]
-    return [number for number in np.union1d(nearest, containing).tolist() if shared[number]]
+            held += _share_held(tokens, catalog) * eligible
+            own[eligible] = len(tokens.codes)
+    sizes = np.diff(catalog.bounds)
+    rankings = (
+        (held * own / np.maximum(sizes, own) + equal, MAX_NEIGHBORS),
+        (held, _PARTIAL),
+        (held * own / np.maximum(sizes, _TELLING), _PARTIAL),
+    )
+    chosen = {number for scores, many in rankings for number in np.argsort(-scores, kind="stable")[:many].tolist()}
+    return [number for number in sorted(chosen) if held[number]]
 
 
 def _share_held(tokens: Tokens, catalog: Catalog) -> np.ndarray:
@@ -61,13 +68,14 @@ def compare(seed: Seed, unit: Unit) -> Evidence:
         # The seed is some lines of this function, which may repeat them elsewhere.
         rest = theirs.codes.copy()
         rest[max(0, seed.unit.start - unit.start) : seed.unit.end - unit.start] = 0
-        return _in_part(ours, Tokens(rest, theirs.words), unit)
+        return _in_part(ours, Tokens(rest, theirs.words), unit, 0) or Evidence(0)
     if np.array_equal(ours.words, theirs.words):
         return Evidence(1, ("the same code",))
     score, shape = _likeness(ours, theirs)
+    if score < STRONG and (part := _in_part(ours, theirs, unit, score)):
+        return part
     told = "the same shape, with other names or values" if shape == 1 else f"{min(shape, 0.99):.0%} of the shape agrees"
-    whole = Evidence(score, (told, *_shared_calls(ours, theirs, unit)))
-    return whole if score >= 0.8 else max(whole, _in_part(ours, theirs, unit), key=lambda evidence: evidence.score)
+    return Evidence(score, (told, *_shared_calls(ours, theirs, unit)))
 
 
 def _likeness(ours: Tokens, theirs: Tokens) -> tuple[float, float]:
@@ -87,22 +95,32 @@ def _shingle_overlap(one: np.ndarray, other: np.ndarray) -> float:
     return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
 
 
-def _in_part(ours: Tokens, theirs: Tokens, unit: Unit) -> Evidence:
+def _in_part(ours: Tokens, theirs: Tokens, unit: Unit, to_beat: float) -> Evidence | None:
     """The best stretch that both have: a fragment inside a function, or one block in two unlike functions."""
     our_runs, their_runs = run_hashes(ours.codes), run_hashes(theirs.codes)
-    first, last = _densest(_among(our_runs, their_runs), len(our_runs))
+    shared = _among(our_runs, their_runs)
+    if np.count_nonzero(shared) < min(len(our_runs), len(their_runs), _TELLING) / 2:
+        return None
+    first, last = _densest(shared, len(our_runs))
     start, end = _densest(_among(their_runs, our_runs[first : max(first, last - RUN + 1)]), (last - first) * 3 // 2)
-    size = min(last - first, end - start)
-    if size < _SHORTEST_PART:
-        return Evidence(0)
-    part, counterpart = ours.part(first, last), theirs.part(start, end)
-    score, shape = _likeness(part, counterpart)
-    share, lines = (last - first) / len(ours.codes), unit.lines_of(start, end)
+    if last - first > (end - start) * 3 // 2:  # The seed repeats what the unit has once.
+        first, last = _densest(shared, max(1, end - start - RUN + 1))
+    size, share = min(last - first, end - start), (last - first) / len(ours.codes)
     # A long stretch matters even as a small share of the seed; a short one is an idiom even as the whole of it.
     extent = 0.35 + 0.6 * max(share, min(0.6, size / (4 * _TELLING)))
-    told = f"lines {lines[0]}-{lines[1]} are {shape:.0%} like {'' if share > 0.95 else f'{share:.0%} of '}the seed"
-    reasons = (told, *_shared_calls(part, counterpart, unit))
-    return Evidence(score * extent * min(1, 0.5 + 0.5 * size / _TELLING), reasons, lines)
+    is_inside = end - start >= 0.9 * len(theirs.codes) and extent < _INSIDE
+    most = (_INSIDE if is_inside else extent) * min(1, 0.5 + 0.5 * size / _TELLING)
+    if size < _SHORTEST_PART or most <= to_beat:
+        return None
+    part, counterpart = ours.part(first, last), theirs.part(start, end)
+    score, shape = _likeness(part, counterpart)
+    if score * most <= to_beat:
+        return None
+    lines = unit.lines_of(start, end)
+    extent_told = "the seed" if share > 0.95 else f"{share:.0%} of the seed"
+    subject = "it has" if is_inside else f"lines {lines[0]}-{lines[1]} have"
+    told = f"{subject} the shape of {extent_told}" + ("" if shape == 1 else f" ({min(shape, 0.99):.0%} alike)")
+    return Evidence(score * most, (told, *_shared_calls(part, counterpart, unit)), None if is_inside else lines)
 
 
 def _among(runs: np.ndarray, others: np.ndarray) -> Flags:
@@ -123,7 +141,7 @@ def _densest(matched: Flags, longest: int) -> tuple[int, int]:
 
 
 def _shared_calls(ours: Tokens, theirs: Tokens, unit: Unit) -> tuple[str, ...]:
-    one, other = (set(tokens.words[tokens.codes >> ROLE_SHIFT == Role.CALL].tolist()) for tokens in (ours, theirs))
+    one, other = (set(tokens.words[tokens.codes >> ROLE_SHIFT == _CALL].tolist()) for tokens in (ours, theirs))
     names = unit.file.notes.calls
     shared = sorted(names[key] for word in one & other for key in (2 * word, 2 * word + 1) if key in names)
     calls = telling_calls(shared)[:3]

@@ -26,9 +26,10 @@ class Wording:
     def __init__(self, index: FullText, words: list[str]) -> None:
         self._index = index
         self._words = {stem: word for word, stem in reversed(index.stems(words).items())}
-        self._rarest = sorted(self._words, key=lambda stem: (-index.rarity(stem), stem))
-        self._weight = self._weigh(self._words)
-        self.bm25 = index.bm25([stem for stem in self._rarest if index.holders(stem)][:_QUERY_TERMS])
+        self._rarest = sorted(self._words.keys() & index.rarity.keys(), key=lambda stem: (-index.rarity[stem], stem))
+        self.bm25 = index.bm25(self._rarest[:_QUERY_TERMS])
+        # A word that no unit has counts as the rarest, so a sentence about something else scores low.
+        self._weight = self._weigh(self._rarest) + (len(self._words) - len(self._rarest)) * math.log1p(len(self.bm25))
         self._top = float(self.bm25.max(initial=0)) or 1.0
 
     def describes(self, number: int) -> Evidence:
@@ -39,7 +40,7 @@ class Wording:
             places = [place for place, stems in zip(_FIELDS, fields, strict=True) if stem in stems]
             if places:
                 label, weight = max(places, key=lambda place: place[1])
-                covered += weight * self._index.rarity(stem)
+                covered += weight * self._index.rarity[stem]
                 found.setdefault(label, []).append(self._words[stem])
         if not found:
             return Evidence(0)
@@ -60,4 +61,4 @@ class Wording:
         return Evidence(score, (f"shared words: {', '.join(self._words[stem] for stem in shared[:_SHOWN])}",))
 
     def _weigh(self, stems: Iterable[str]) -> float:
-        return math.fsum(map(self._index.rarity, stems))
+        return math.fsum(self._index.rarity.get(stem, 0) for stem in stems)

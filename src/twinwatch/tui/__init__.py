@@ -1,0 +1,1 @@
+"""`twinwatch browse`: the findings in a terminal, with Textual."""

@@ -1,0 +1,121 @@
+import asyncio
+import json
+import os
+import sys
+
+import pytest
+
+from tests.support.code import COSTS, PRICES, function, steps
+from tests.support.programs import require_module
+from tests.support.shop import SHOP, symbols
+from twinwatch.cli import main
+from twinwatch.commands.similar import Workspace
+
+mcp = require_module("mcp")
+
+
+@pytest.fixture
+def call(repo):
+    """Calls a tool of one running server through the SDK's client. Gives its document, or its error's text."""
+    from twinwatch.mcp_server import build_server
+
+    repo.commit(SHOP)
+    server = build_server(Workspace(repo.root, {}))
+
+    async def calling(tool, arguments):
+        async with mcp.Client(server) as client:
+            result = await client.call_tool(tool, arguments)
+        return result.content[0].text if result.is_error else result.structured_content
+
+    return lambda tool, **arguments: asyncio.run(calling(tool, arguments))
+
+
+def test_over_stdio_it_serves_read_only_tools_writes_nothing_and_logs_no_seed(repo, tmp_path):
+    repo.commit(SHOP)
+    command = ["-m", "twinwatch", "mcp", str(repo.root), "--jobs", "2"]
+    server = mcp.StdioServerParameters(command=sys.executable, args=command, env=dict(os.environ))
+
+    async def session(log):
+        async with mcp.Client(mcp.stdio_client(server, errlog=log)) as client:
+            tools = (await client.list_tools()).tools
+            found = await client.call_tool("find_similar", {"text": f"# hushhush\n{PRICES}"})
+            wrong = [{"to": "hushhush"}, {"text": ["hushhush"]}, {"text": "hushhush", "cursor": "hushhush"}]
+            return tools, found, [await client.call_tool("find_similar", arguments) for arguments in wrong]
+
+    with open(tmp_path / "log", "w") as log:
+        tools, found, failures = asyncio.run(session(log))
+    names = ["find_similar", "list_findings", "check_change", "check_overlap"]
+    assert {tool.name: tool.annotations.read_only_hint for tool in tools} == dict.fromkeys(names, True)
+    assert symbols(found.structured_content)[0] == "load_prices"
+    assert json.loads(found.content[0].text) == found.structured_content
+    assert all(failure.is_error for failure in failures)
+    assert (tmp_path / "log").read_text() == ""
+    assert repo.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_pages_add_up_to_the_whole_list_and_a_stale_cursor_is_refused(call, repo):
+    repo.write({f"more/{number}.py": PRICES for number in range(3)})
+    pages = [call("find_similar", to="load_costs", top_k=2)]
+    while cursor := pages[-1]["next_cursor"]:
+        pages.append(call("find_similar", to="load_costs", top_k=2, cursor=cursor))
+    assert [len(page["neighbors"]) for page in pages] == [2, 2, 1]
+    whole = call("find_similar", to="load_costs", top_k=50)["neighbors"]
+    assert [each for page in pages for each in page["neighbors"]] == whole
+    repo.write({"more/0.py": None})
+    assert "changed since the cursor" in call("find_similar", to="load_costs", cursor=pages[0]["next_cursor"])
+
+
+@pytest.mark.parametrize("tier", [0, 1])
+def test_it_sees_edits_made_while_it_runs(call, repo, tier):
+    assert set(symbols(call("find_similar", to="load_prices", tier=tier))) == {"load_costs", "load_rates"}
+    repo.write({"shop/costs.py": COSTS.replace("load_costs", "load_fees"), "bank/rates.py": None, "new.py": COSTS})
+    assert set(symbols(call("find_similar", to="load_prices", tier=tier))) == {"load_fees", "load_costs"}
+
+
+def test_it_reads_nothing_outside_its_repository(call, repo, tmp_path):
+    outside = tmp_path / "outside"
+    outside.mkdir()
+    (outside / "secret.py").write_text(PRICES.replace("load_prices", "secret"))
+    for name, target in {"link.py": outside / "secret.py", "linked": outside, "reports": outside}.items():
+        (repo.root / name).symlink_to(target)
+    for path in ("../outside/secret.py", outside / "secret.py", "link.py", "linked/secret.py"):
+        assert "outside the repository" in call("find_similar", to=f"{path}:1")
+    assert "outside the repository" in call("list_findings", within=["../outside"])
+    assert "leads out of the working tree" in call("check_overlap", title="Prices")
+    assert "secret" not in symbols(call("find_similar", text=PRICES, tier=1))
+    (repo.root / ".twinwatch.toml").symlink_to(outside / "secret.py")
+    assert "outside the repository" in call("find_similar", text=PRICES)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any bytes in a name")
+def test_a_file_name_that_is_not_utf8_is_spelt_out(call, repo):
+    repo.write({os.fsdecode(b"caf\xe9.py"): PRICES})
+    assert call("find_similar", to="shop/prices.py:1", tier=1)["neighbors"][0]["path"] == "caf\\xe9.py"
+
+
+def test_findings_are_listed_in_pages_and_say_whether_they_are_allowed(call, repo):
+    repo.write({"a.py": function("a", steps(12)), "b.py": function("b", steps(12))})
+    repo.write({".twinwatch.toml": 'allow = [{ paths = ["a.py", "b.py"], reason = "on purpose" }]'})
+    first = call("list_findings", limit=1)
+    second = call("list_findings", limit=1, cursor=first["next_cursor"])
+    allowed = {each["file_paths"][0]: each["allowed"] for each in first["findings"] + second["findings"]}
+    assert (allowed, second["next_cursor"]) == ({"a.py": True, "bank/rates.py": False}, None)
+    assert call("list_findings", within=["shop"], since="1 day")["total"] == 1
+
+
+def test_check_change_finds_a_new_copy_in_the_working_tree(call, repo):
+    repo.commit({"a.py": function("a", steps(12))})
+    assert call("check_change")["findings"] == []
+    repo.write({"b.py": function("b", steps(12))})
+    [finding] = call("check_change")["findings"]
+    assert {copy["path"]: copy["new"] for copy in finding["copies"]} == {"a.py": False, "b.py": True}
+    assert call("check_change", staged=True)["findings"] == []
+    assert "no-such-branch" in call("check_change", base="no-such-branch")
+
+
+def test_check_overlap_names_the_open_report(call, repo):
+    assert main(["report", str(repo.root), "--all"]) == 0
+    [report] = repo.root.glob("reports/*/*.md")
+    title = "Merge load_prices, load_costs and load_rates"
+    found = call("check_overlap", title=title, body="In shop/prices.py, shop/costs.py and bank/rates.py.")
+    assert [each["issue"] for each in found["overlaps"]] == [report.relative_to(repo.root).as_posix()]
