@@ -9,7 +9,7 @@ inputs:
     description: The checkout to scan, or a folder or file in it.
     default: .
   token:
-    description: Reads and opens issues, and deepens a shallow checkout.
+    description: Reads and opens issues, comments on pull requests, and deepens a shallow checkout.
     default: ${{ github.token }}
   # The settings have no default here, so that an unset input leaves the settings file in force.
   # begin inputs, written by .ci/sync_inputs.py
@@ -98,11 +98,17 @@ outputs:
     description: How many files were compared.
     value: ${{ steps.run.outputs.analyzed-files }}
   findings-count:
-    description: How many findings the scan made.
+    description: How many findings the scan made. For a pull request, how many new copies it adds.
     value: ${{ steps.run.outputs.findings-count }}
   opened-count:
     description: How many issues were opened. 0 in a dry run.
     value: ${{ steps.run.outputs.opened-count }}
+  closed-count:
+    description: How many issues were closed as fixed. 0 in a dry run.
+    value: ${{ steps.run.outputs.closed-count }}
+  updated-count:
+    description: How many open issues were brought up to date. 0 in a dry run.
+    value: ${{ steps.run.outputs.updated-count }}
   skipped-count:
     description: How many findings a skip rule held back.
     value: ${{ steps.run.outputs.skipped-count }}
@@ -112,6 +118,12 @@ outputs:
   json-file:
     description: The path of the full report as JSON, outside the working tree.
     value: ${{ steps.run.outputs.json-file }}
+  missed-twins-count:
+    description: For a pull request, how many of its edited functions have a copy that lacks the edit.
+    value: ${{ steps.run.outputs.missed-twins-count }}
+  sarif-file:
+    description: For a pull request, the path of its warnings as SARIF, outside the working tree.
+    value: ${{ steps.run.outputs.sarif-file }}
 
 runs:
   using: composite
@@ -136,6 +148,7 @@ runs:
       run: '"$TWINWATCH_PYTHON" -I -m twinwatch.action prepare'
       env:
         TWINWATCH_PYTHON: ${{ steps.install.outputs.python }}
+        GITHUB_TOKEN: ${{ inputs.token }}
         TWINWATCH_INPUT_PATH: ${{ inputs.path }}
         TWINWATCH_INPUT_CACHE_DIR: ${{ inputs.cache-dir }}
         TWINWATCH_INPUT_NO_CACHE: ${{ inputs.no-cache }}

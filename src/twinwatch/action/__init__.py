@@ -39,6 +39,12 @@ def main(argv: Sequence[str], environment: Mapping[str, str] = os.environ) -> in
 
 
 def _handler(event: str) -> Callable[[Runner], int]:
+    if event == "pull_request_target":
+        raise UsageError(
+            "twinwatch does not run on the event 'pull_request_target', which would read a stranger's code while it "
+            "holds a token that can write.",
+            "Use pull_request: a fork's pull request gets annotations and the job summary there.",
+        )
     if event not in EVENTS:
         raise UsageError(f"twinwatch does not run on the event {event!r}.", f"Use one of: {', '.join(EVENTS)}.")
     return lambda runner: int(import_module(f"{__name__}.{EVENTS[event]}").run(runner))

@@ -1,11 +1,16 @@
 """Reads the Action's inputs, which action.yml passes as environment variables."""
 
+import os
+import tempfile
+from dataclasses import replace
 from pathlib import Path
 
+from twinwatch.action.pulls import Pull, pull_of
 from twinwatch.action.runner import Runner
 from twinwatch.commands.request import Request
-from twinwatch.repository import open_project
-from twinwatch.settings import SPECS, load
+from twinwatch.errors import UsageError
+from twinwatch.repository import Project, open_project, revisions
+from twinwatch.settings import SPECS, Settings, load
 
 
 def variable(name: str) -> str:
@@ -14,9 +19,41 @@ def variable(name: str) -> str:
 
 
 def open_request(runner: Runner) -> Request:
+    return open_event(runner)[0]
+
+
+def open_event(runner: Runner) -> tuple[Request, Pull | None]:
     """An input wins over the settings file, and the file over the Action's own defaults. An empty input is unset."""
     inputs = {name: runner.environment.get(variable(name), "").strip() for name in ("path", *SPECS)}
     project = open_project(Path(inputs.pop("path") or "."), runner.environment)
-    defaults: dict[str, object] = {"tracker": "github", "cache-dir": runner.temporary / "twinwatch-cache"}
+    cache_dir = runner.temporary / "twinwatch-cache"
+    defaults: dict[str, object] = {"tracker": "github", "cache-dir": cache_dir}
     given = {name: value for name, value in inputs.items() if value}
-    return Request(project, load(project.root, given, defaults=defaults))
+    if (pull := pull_of(runner, project)) is None:
+        return Request(project, load(project.root, given, defaults=defaults)), None
+
+    # Nothing that the change can write decides how it is checked: no settings, no template and no cache.
+    settings = load(project.root, given, revisions.file_reader(project.git, pull.base), defaults)
+    if settings.cache_dir and _in_checkout(project, settings.cache_dir) is not None:
+        settings = replace(settings, cache_dir=cache_dir)
+    settings = replace(settings, rev=pull.checked_out, templates=_templates_at(pull.base, project, settings, runner))
+    return Request(project, settings), pull
+
+
+def _templates_at(commit: str, project: Project, settings: Settings, runner: Runner) -> Path | None:
+    if settings.templates is None or (folder := _in_checkout(project, settings.templates)) is None:
+        return settings.templates
+    target = Path(tempfile.mkdtemp(prefix="twinwatch-templates-", dir=runner.temporary))
+    if revisions.export(project.git, commit, folder, ".j2", target):
+        return target
+    if not settings.templates.is_dir():
+        raise UsageError(f"The templates folder {folder} does not exist.", "Create it, or unset templates.")
+    return None  # This change adds the folder, which counts once it is merged.
+
+
+def _in_checkout(project: Project, path: Path) -> str | None:
+    """Its path there. The change may have put a symlink on the way, so the name counts before what it leads to."""
+    for outer in reversed([absolute := Path(os.path.abspath(path)), *absolute.parents]):
+        if (real := Path(os.path.realpath(outer))).is_relative_to(project.root):
+            return (real / absolute.relative_to(outer)).relative_to(project.root).as_posix()
+    return None

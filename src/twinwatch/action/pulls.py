@@ -1,0 +1,63 @@
+"""Works out, from the event and the checkout, which change a pull request or a merge group makes."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from twinwatch.action.runner import Runner
+from twinwatch.errors import UsageError
+from twinwatch.repository import Project, revisions
+
+EVENTS = ("pull_request", "merge_group")
+
+
+@dataclass(frozen=True, slots=True)
+class Pull:
+    number: int | None
+    """None for a merge group."""
+    base: str
+    """The tip of the branch that the change is for. Settings and templates are read from it."""
+    head: str
+    """The commit whose lines people see."""
+    checked_out: str
+    """The head, or GitHub's merge of it into the base."""
+
+
+def pull_of(runner: Runner, project: Project) -> Pull | None:
+    """None for any other event. What the checkout lacks of the base and the head is fetched."""
+    name = runner.environment.get("GITHUB_EVENT_NAME")
+    if name not in EVENTS:
+        return None
+    number, base, head = _read_event(runner, name == "pull_request")
+    if not project.is_repository:
+        raise UsageError(f"{project.root} is not a checkout.", "Run actions/checkout first, with git installed.")
+    commit = project.resolve("HEAD")
+    parents = revisions.parents(project.git, commit)
+    if commit != head:
+        if parents[1:] != [head]:
+            raise UsageError(
+                f"The checkout is at {commit[:12]}, which is neither the change's head {head[:12]} nor its merge.",
+                "Use actions/checkout without `ref`, and run twinwatch before any step that commits.",
+            )
+        # The event's base can be older than the one that GitHub merged into.
+        base = parents[0]
+        revisions.obtain(project.git, head, child=commit)
+    revisions.obtain(project.git, base, child=commit if base in parents else None)
+    return Pull(number, base, head, commit)
+
+
+def _read_event(runner: Runner, is_pull: bool) -> tuple[int | None, str, str]:
+    try:
+        event: Any = json.loads(Path(runner.environment["GITHUB_EVENT_PATH"]).read_bytes())
+        if is_pull:
+            pull = event["pull_request"]
+            found = int(pull["number"]), pull["base"]["sha"], pull["head"]["sha"]
+        else:
+            found = None, event["merge_group"]["base_sha"], event["merge_group"]["head_sha"]  # type: ignore[assignment]
+        if all(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", commit) for commit in found[1:]):
+            return found
+    except (OSError, LookupError, TypeError, ValueError):
+        pass
+    raise UsageError("The event does not name the change's base and head.", "Check the file at GITHUB_EVENT_PATH.")
