@@ -48,14 +48,16 @@ def test_code_cut_off_at_either_end_is_found_in_every_language(tmp_path, capsys,
 def test_a_fragment_names_the_lines_that_it_matches(search, repo):
     repo.write({"long.py": function("long", steps(30))})
     [found] = search("--text", f"```python\n{steps(6, 10)}```")["neighbors"]
-    assert (found["symbol"], found["matched"]) == ("long", {"start_line": 12, "end_line": 17})
+    assert (found["symbol"], found["matched"]) == ("long", [{"start_line": 12, "end_line": 17}])
     assert found["grade"] == "strong"
 
 
 def test_lines_of_a_function_find_their_twin_in_the_same_function(search, repo):
     repo.write({"twice.py": function("twice", steps(6) + steps(9, 50) + steps(6))})
     [found] = search("--to", "twice.py:2-7")["neighbors"]
-    assert found["matched"] == {"start_line": 17, "end_line": 22}
+    assert found["matched"] == [{"start_line": 17, "end_line": 22}]
+    [found] = search("--text", steps(6))["neighbors"]
+    assert [part["start_line"] for part in found["matched"]] == [2, 17]
     assert search("--to", "twice.py:2")["neighbors"] == []
 
 

@@ -44,7 +44,7 @@ def compared(workspace: Workspace, query: Query, progress: Progress | None = Non
             return passage(unit.path, unit.symbol, unit.file.language, bounds, _lines_of(unit.path, analysis.snapshot))
 
         seed = [shown(own, (own.start_line, own.end_line))] if (own := answer.seed.unit) else []
-        return answer, [[*seed, shown(neighbor.unit, neighbor.lines)] for neighbor in answer.neighbors]
+        return answer, [[*seed, shown(neighbor.unit, neighbor.lines[0])] for neighbor in answer.neighbors]
 
 
 def _lines_of(path: str, snapshot: Snapshot) -> list[str]:

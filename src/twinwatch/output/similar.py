@@ -38,7 +38,7 @@ def _neighbor_document(neighbor: Neighbor) -> Document:
         "score": neighbor.score,
         "grade": neighbor.grade,
         "reasons": list(neighbor.reasons),
-        "matched": {"start_line": neighbor.lines[0], "end_line": neighbor.lines[1]},
+        "matched": [{"start_line": first, "end_line": last} for first, last in neighbor.lines],
     }
 
 

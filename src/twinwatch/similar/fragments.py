@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
@@ -39,17 +40,28 @@ def is_sentence(text: str) -> bool:
 def tokens_in(text: str, language: Language) -> Tokens:
     """The tokens that `text` would have in a file of that language."""
     code = text.encode(errors="replace").removeprefix(language.opening.strip())
-    try:
-        for before, middle, after in _completions(code):
-            whole = language.opening + before + middle + after + b"\n"
-            if not parse(language, whole).root_node.has_error:
-                syntax = read_syntax(f"seed{min(language.extensions)}", whole)
-                offset = syntax.tree.start[syntax.tokens.node] - len(language.opening + before)
-                own = _narrowed(syntax, *np.searchsorted(offset, [0, len(middle)]).tolist())
-                return Tokens(syntax.tokens.code[own], _words(syntax.tokens.text[own]))
-        return _as_parsed(language.opening + code + b"\n", language)
-    except UnreadableError:
-        return Tokens(np.empty(0, np.uint16), np.empty(0, np.uint16))
+    for read in (_completed, _as_parsed):
+        with suppress(UnreadableError):
+            if (tokens := read(code, language)) and len(tokens.codes):
+                return tokens
+    return Tokens(np.empty(0, np.uint16), np.empty(0, np.uint16))
+
+
+def _completed(code: bytes, language: Language) -> Tokens | None:
+    completion = next((parts for parts in _completions(code) if _parses(b"".join(parts), language)), None)
+    if completion is None:
+        if not language.macros or any(_unmatched(code)) or not code.rstrip().endswith(b"\n}"):
+            return None
+        completion = b"", code, b""  # A whole function with a macro in it, which a scan reads past.
+    before, middle, _ = completion
+    syntax = read_syntax(f"seed{min(language.extensions)}", b"".join([language.opening, *completion, b"\n"]))
+    offset = syntax.tree.start[syntax.tokens.node] - len(language.opening + before)
+    own = _narrowed(syntax, *np.searchsorted(offset, [0, len(middle)]).tolist())
+    return Tokens(syntax.tokens.code[own], _words(syntax.tokens.text[own]))
+
+
+def _parses(code: bytes, language: Language) -> bool:
+    return not parse(language, language.opening + code + b"\n").root_node.has_error
 
 
 def _narrowed(syntax: Syntax, start: int, end: int) -> slice:
@@ -85,6 +97,7 @@ def _unmatched(code: bytes) -> tuple[bytes, bytes]:
 
 def _as_parsed(code: bytes, language: Language) -> Tokens:
     """Without a scan's repair, which blanks what is broken: here that would be the whole seed."""
+    code = language.opening + code + b"\n"
     table, source = traits_of(language), np.frombuffer(code, np.uint8)
     tree = flatten(parse(language, code), len(table.bits) - 1)
     bits = table.bits[tree.kind]

@@ -3,7 +3,8 @@
 import math
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+import weakref
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from twinwatch.errors import UsageError
 from twinwatch.indexing.cache import Cache
+from twinwatch.repository import Snapshot
 from twinwatch.similar.descriptions import Description, describe, source_lines
 from twinwatch.similar.units import Catalog
 
@@ -30,10 +32,12 @@ class FullText:
     def __init__(self, store: Cache, key: str) -> None:
         self._store, self._key = store, key
         self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        weakref.finalize(self, self._database.close)
         self._stems: dict[str, str] = {}
         self._catalog: Catalog | None = None
         self._rows: list[int] = []
         """The row of each unit of the catalog."""
+        self._numbers: dict[int, int] = {}
         if not hasattr(self._database, "deserialize"):
             self._store = Cache(None)
         if image := self._store.get([key]).get(key):
@@ -43,7 +47,7 @@ class FullText:
         except sqlite3.OperationalError as error:
             raise UsageError(f"Tier 1 needs SQLite with FTS5: {error}.", "Use tier 0, or another Python.") from None
 
-    def follow(self, catalog: Catalog, read: Callable[[str], bytes]) -> None:
+    def follow(self, catalog: Catalog, snapshot: Snapshot) -> None:
         """Drop the files that changed or left, and read only those that are new."""
         if catalog is self._catalog:
             return
@@ -51,12 +55,14 @@ class FullText:
         with self._database as database:
             known = {key: (first, count) for key, first, count in database.execute("SELECT * FROM files")}
             for key in known.keys() - keys.keys():
-                database.execute("DELETE FROM units WHERE rowid >= ?1 AND rowid < ?1 + ?2", known.pop(key))
+                first, count = known.pop(key)
+                database.execute("DELETE FROM units WHERE rowid >= ? AND rowid < ?", (first, first + count))
                 database.execute("DELETE FROM files WHERE key = ?", [key])
             free, new = max(map(sum, known.values()), default=0), [key for key in keys if key not in known]
+            snapshot.prefetch(keys[key] for key in new)
             for key in new:
                 units = catalog.by_path[keys[key]]
-                lines = source_lines(read(keys[key]))
+                lines = source_lines(snapshot.read(keys[key]))
                 self._add(free, [describe(unit, lines) for unit in units])
                 known[key] = free, len(units)
                 database.execute("INSERT INTO files VALUES (?, ?, ?)", (key, free, len(units)))

@@ -55,8 +55,8 @@ class Evidence:
 
     score: float
     reasons: tuple[str, ...] = ()
-    lines: tuple[int, int] | None = None
-    """The part of the unit that matched, where it is not the whole."""
+    lines: tuple[tuple[int, int], ...] = ()
+    """The parts of the unit that matched, best first, where it is not the whole."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +64,7 @@ class Neighbor:
     unit: "Unit"
     score: float
     reasons: tuple[str, ...]
-    lines: tuple[int, int]
+    lines: tuple[tuple[int, int], ...]
 
     @property
     def grade(self) -> Grade:

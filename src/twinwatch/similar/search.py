@@ -127,7 +127,7 @@ class Search:
             reasons = (*reasons, *words.reasons, *meaning)
         # Only the same code scores 1, whatever the rounding.
         score = 1.0 if shape.score == 1 else min(0.99, round(score, 3))
-        return Neighbor(unit, score, reasons, shape.lines or (unit.start_line, unit.end_line))
+        return Neighbor(unit, score, reasons, shape.lines or ((unit.start_line, unit.end_line),))
 
 
 def _distinct(found: list[Neighbor]) -> tuple[Neighbor, ...]:

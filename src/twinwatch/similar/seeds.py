@@ -78,6 +78,7 @@ def _at(place: re.Match[str], kind: UnitKind, catalog: Catalog, snapshot: Snapsh
             f"{path} is a whole file.", f"Add a line, as in {path}:{units[0].start_line}, or set unit to file."
         )
     first = int(place["first"])
+    snapshot.prefetch([path])
     if place["last"]:
         return _between(units, first, int(place["last"]), snapshot.read(path))
     return _holding(units, first) or _introduced(units, first, snapshot.read(path))

@@ -1,5 +1,7 @@
 """Tier 0: equal hashes, then shingle overlap to choose candidates, then sequence similarity to score them."""
 
+from typing import NamedTuple
+
 import numpy as np
 from rapidfuzz.distance import Indel
 
@@ -8,7 +10,7 @@ from twinwatch.matching.forms import anchor_overlap, similarity, weighted
 from twinwatch.matching.naming import telling_calls
 from twinwatch.parsing.codes import ROLE_SHIFT, Role, as_shape, range_hashes
 from twinwatch.parsing.index import Flags
-from twinwatch.similar.query import MAX_NEIGHBORS, STRONG, Evidence
+from twinwatch.similar.query import CODE_THRESHOLD, MAX_NEIGHBORS, STRONG, Evidence
 from twinwatch.similar.seeds import Seed
 from twinwatch.similar.units import Catalog, Tokens, Unit
 
@@ -20,6 +22,8 @@ _ALIGNABLE = 20_000
 """Tokens up to which sequences are aligned, which takes quadratic time. Longer ones are compared by shingles."""
 _CALL = int(Role.CALL)
 _SHORTEST_PART = 8
+_REPEATS = 5
+"""The most places that are named in one unit."""
 _INSIDE = 0.85
 """The most that a unit scores for standing whole inside a larger seed."""
 
@@ -66,13 +70,12 @@ def compare(seed: Seed, unit: Unit) -> Evidence:
         return Evidence(0)
     if seed.unit and seed.unit.overlaps(unit):
         # The seed is some lines of this function, which may repeat them elsewhere.
-        rest = theirs.codes.copy()
-        rest[max(0, seed.unit.start - unit.start) : seed.unit.end - unit.start] = 0
-        return _in_part(ours, Tokens(rest, theirs.words), unit, 0) or Evidence(0)
+        rest = _without(theirs, max(0, seed.unit.start - unit.start), seed.unit.end - unit.start)
+        return _in_parts(ours, rest, unit, 0) or Evidence(0)
     if np.array_equal(ours.words, theirs.words):
         return Evidence(1, ("the same code",))
     score, shape = _likeness(ours, theirs)
-    if score < STRONG and (part := _in_part(ours, theirs, unit, score)):
+    if score < STRONG and (part := _in_parts(ours, theirs, unit, score)):
         return part
     told = "the same shape, with other names or values" if shape == 1 else f"{min(shape, 0.99):.0%} of the shape agrees"
     return Evidence(score, (told, *_shared_calls(ours, theirs, unit)))
@@ -95,8 +98,59 @@ def _shingle_overlap(one: np.ndarray, other: np.ndarray) -> float:
     return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
 
 
-def _in_part(ours: Tokens, theirs: Tokens, unit: Unit, to_beat: float) -> Evidence | None:
-    """The best stretch that both have: a fragment inside a function, or one block in two unlike functions."""
+class _Stretch(NamedTuple):
+    score: float
+    ours: Tokens
+    start: int
+    end: int
+    """Its tokens in the unit."""
+    shape: float
+
+
+def _in_parts(ours: Tokens, theirs: Tokens, unit: Unit, to_beat: float) -> Evidence | None:
+    """A fragment inside a function, a function inside the seed, or one block in two unlike functions."""
+    if not (best := _stretch(ours, theirs, to_beat)):
+        return None
+    stretches, rest = [best], theirs
+    while len(stretches) < _REPEATS and best.score >= CODE_THRESHOLD:
+        rest = _without(rest, stretches[-1].start, stretches[-1].end)
+        if not (again := _stretch(ours, rest, max(CODE_THRESHOLD, 0.7 * best.score))):
+            break
+        stretches.append(again)
+    lines = tuple(dict.fromkeys(unit.lines_of(each.start, each.end) for each in stretches))
+    share = len(best.ours.codes) / len(ours.codes)
+    told = (
+        "lines {}-{} have the shape of ".format(*lines[0]) + ("" if share > 0.95 else f"{share:.0%} of ") + "the seed"
+    )
+    reasons = [told if best.shape == 1 else f"{told} ({min(best.shape, 0.99):.0%} alike)"]
+    if lines[1:]:
+        reasons.append("again at " + ", ".join(f"{first}-{last}" for first, last in lines[1:]))
+    return Evidence(best.score, (*reasons, *_shared_calls(best.ours, theirs.part(best.start, best.end), unit)), lines)
+
+
+def _stretch(ours: Tokens, theirs: Tokens, to_beat: float) -> _Stretch | None:
+    if not (bounds := _verbatim(ours, theirs) or _shared_bounds(ours, theirs)):
+        return None
+    first, last, start, end = bounds
+    size, share = min(last - first, end - start), (last - first) / len(ours.codes)
+    # A long stretch matters even as a small share of the seed; a short one is an idiom even as the whole of it.
+    extent = 0.35 + 0.6 * max(share, min(0.6, size / (4 * _TELLING)))
+    if end - start >= 0.9 * len(theirs.codes):
+        extent = max(extent, _INSIDE)
+    most = extent * min(1, 0.5 + 0.5 * size / _TELLING)
+    if size < _SHORTEST_PART or most <= to_beat:
+        return None
+    score, shape = _likeness(ours.part(first, last), theirs.part(start, end))
+    return _Stretch(score * most, ours.part(first, last), start, end, shape) if score * most > to_beat else None
+
+
+def _verbatim(ours: Tokens, theirs: Tokens) -> tuple[int, int, int, int] | None:
+    start = as_shape(theirs.words).find(as_shape(ours.words))
+    return None if start < 0 else (0, len(ours.words), start, start + len(ours.words))
+
+
+def _shared_bounds(ours: Tokens, theirs: Tokens) -> tuple[int, int, int, int] | None:
+    """The tokens of each where their shingles meet most."""
     our_runs, their_runs = run_hashes(ours.codes), run_hashes(theirs.codes)
     shared = _among(our_runs, their_runs)
     if np.count_nonzero(shared) < min(len(our_runs), len(their_runs), _TELLING) / 2:
@@ -105,22 +159,13 @@ def _in_part(ours: Tokens, theirs: Tokens, unit: Unit, to_beat: float) -> Eviden
     start, end = _densest(_among(their_runs, our_runs[first : max(first, last - RUN + 1)]), (last - first) * 3 // 2)
     if last - first > (end - start) * 3 // 2:  # The seed repeats what the unit has once.
         first, last = _densest(shared, max(1, end - start - RUN + 1))
-    size, share = min(last - first, end - start), (last - first) / len(ours.codes)
-    # A long stretch matters even as a small share of the seed; a short one is an idiom even as the whole of it.
-    extent = 0.35 + 0.6 * max(share, min(0.6, size / (4 * _TELLING)))
-    is_inside = end - start >= 0.9 * len(theirs.codes) and extent < _INSIDE
-    most = (_INSIDE if is_inside else extent) * min(1, 0.5 + 0.5 * size / _TELLING)
-    if size < _SHORTEST_PART or most <= to_beat:
-        return None
-    part, counterpart = ours.part(first, last), theirs.part(start, end)
-    score, shape = _likeness(part, counterpart)
-    if score * most <= to_beat:
-        return None
-    lines = unit.lines_of(start, end)
-    extent_told = "the seed" if share > 0.95 else f"{share:.0%} of the seed"
-    subject = "it has" if is_inside else f"lines {lines[0]}-{lines[1]} have"
-    told = f"{subject} the shape of {extent_told}" + ("" if shape == 1 else f" ({min(shape, 0.99):.0%} alike)")
-    return Evidence(score * most, (told, *_shared_calls(part, counterpart, unit)), None if is_inside else lines)
+    return first, last, start, end
+
+
+def _without(tokens: Tokens, start: int, end: int) -> Tokens:
+    rest = Tokens(tokens.codes.copy(), tokens.words.copy())
+    rest.codes[start:end] = rest.words[start:end] = 0
+    return rest
 
 
 def _among(runs: np.ndarray, others: np.ndarray) -> Flags:
