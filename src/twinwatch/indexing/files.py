@@ -18,7 +18,8 @@ from twinwatch.settings import Settings
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many."""
 
-_BATCH_BYTES = 60_000
+_BATCH_BYTES = 100_000
+"""Enough to spread the cost of each NumPy call, and little enough to keep the arrays in the processor's cache."""
 _FILES_FOR_A_WORKER = 12
 """Fewer files than this are parsed sooner than a process starts."""
 
@@ -34,12 +35,12 @@ class _Indexing:
     handwritten: frozenset[str]
 
     def __call__(self, sources: list[_Source]) -> list[_Indexed]:
-        from twinwatch.parsing.indexer import Choices, index_file
+        from twinwatch.parsing.indexer import Choices, index_batch
 
-        return [
-            (path, index_file(path, data, Choices(self.tests, self.generated or path in self.handwritten)).data)
-            for path, data in sources
+        chosen = [
+            (path, data, Choices(self.tests, self.generated or path in self.handwritten)) for path, data in sources
         ]
+        return [(path, index.data) for path, index in index_batch(chosen).items()]
 
 
 def index_files(
@@ -106,7 +107,7 @@ def _crashed(source: _Source) -> list[_Indexed]:
 def _batches(snapshot: Snapshot, paths: list[str], unread: list[_Indexed]) -> Iterator[list[_Source]]:
     batch: list[_Source] = []
     size = 0
-    for path in paths:
+    for path in sorted(paths, key=extension):
         try:
             batch.append((path, snapshot.read(path)))
         except UnreadableError as error:

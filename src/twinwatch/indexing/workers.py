@@ -1,5 +1,6 @@
 """Spreads work over processes that die with us, and whose own death costs one item."""
 
+import gc
 import os
 import signal
 import sys
@@ -97,12 +98,11 @@ def _pool(work: Callable[[Any], Any], jobs: int) -> "ProcessPoolExecutor":
 
 
 def _start(work: Callable[[Any], Any]) -> None:
-    import gc
     from multiprocessing import parent_process
 
     global _work
     _work = work
-    gc.disable()
+    gc.set_threshold(1_000_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def leave_with_parent() -> None:

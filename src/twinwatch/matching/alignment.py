@@ -4,7 +4,6 @@ From the two statements that hold a seed, a run extends over their siblings whil
 and climbs to the enclosing statements while those match better still.
 """
 
-from bisect import bisect_right
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
@@ -25,7 +24,6 @@ _MISMATCH = 3
 """What an unmatched token costs, where a matched one gains 1."""
 _GIVE_UP = 130
 """How far the gain may fall before a run ends: the cost of two or three unmatched statements."""
-_SKIPS = ((1, 0), (0, 1), (2, 0), (0, 2), (3, 0), (0, 3))
 _SHORT_FUNCTION = 220
 """Weighted tokens up to which a part of a function may be too short to be reported on its own."""
 
@@ -53,15 +51,15 @@ def align(one: Form, other: Form, seeds: list[list[int]], try_job: bool) -> list
     """All that two forms share, or that one form repeats when both are the same."""
     if one is other or not (one.is_function and other.is_function):
         return _Aligner(one, other).blocks(seeds)
-    whole = similarity(one.shape, other.shape)
+    shortest, longest = sorted((len(one.shape), len(other.shape)))
+    whole = similarity(one.shape, other.shape) if 2 * shortest > ALIKE * (shortest + longest) - 1 else 0.0
     alike = whole >= ALIKE and anchor_overlap(one.codes, other.codes) >= MIN_ANCHOR_OVERLAP
-    if try_job and whole < 0.9 and is_rewritten(one, other) and (score := same_job(one, other)):
+    if try_job and whole < 0.9 and (score := same_job(one, other)) and is_rewritten(one, other):
         return [Match(0, 0, 0, 0, round(1000 * min(score, 0.99)), functional=1)]
     if alike and whole >= CLOSE:
         return [Match(0, 0, 0, 0, round(1000 * whole))]
     aligner = _Aligner(one, other) if seeds else None
     blocks = aligner.blocks(seeds) if aligner else []
-    shortest = min(len(one.shape), len(other.shape))
     largest = max((aligner.size(block) for block in blocks), default=0) if aligner else 0
     if alike and (shortest <= _SHORT_FUNCTION or largest < 0.5 * shortest):
         return [Match(0, 0, 0, 0, round(1000 * whole))]
@@ -84,8 +82,7 @@ class _Aligner:
         a, b = self.a, self.b
         runs: set[_Run] = set()
         covered = (0, 0, 0, 0)
-        for token, other_token in seeds:
-            x, y = _holder(self.one, token), _holder(self.other, other_token)
+        for x, y in dict.fromkeys([(a.holder(token), b.holder(other_token)) for token, other_token in seeds]):
             if covered[0] <= a.start[x] < covered[1] and covered[2] <= b.start[y] < covered[3]:
                 continue
             if run := self._climb(x, y):
@@ -137,8 +134,7 @@ class _Aligner:
     def _gain(self, x: int, y: int) -> int:
         gain = self._gains.get((x, y))
         if gain is None:
-            one = self.one.shape[self.a.start[x] : self.a.end[x]]
-            other = self.other.shape[self.b.start[y] : self.b.end[y]]
+            one, other = self.a.shape[self.a.start[x] : self.a.end[x]], self.b.shape[self.b.start[y] : self.b.end[y]]
             total = len(one) + len(other)
             # Past the cut-off the exact distance no longer matters, and long statements are spared the work.
             distance = Indel.distance(one, other, score_cutoff=total // 3 + _GIVE_UP)
@@ -179,34 +175,14 @@ class _Aligner:
         self, x: int, y: int, gain: int, steps: list[int], other_steps: list[int], limits: tuple[int, int]
     ) -> tuple[int, int, int]:
         """Where a pair of statements matches badly, see whether one copy has a few statements more."""
-        ones = _ahead(x, steps, self.a.start, self.a.end, range(limits[0]))
-        others = _ahead(y, other_steps, self.b.start, self.b.end, range(limits[1] + 1, len(other_steps)))
+        a, b, (ceiling, floor) = self.a, self.b, limits
         best, best_gain = (gain, x, y), max(gain, 0)
-        for skip, other_skip in _SKIPS:
-            if skip < len(ones) and other_skip < len(others):
-                (i, cost), (j, other_cost) = ones[skip], others[other_skip]
-                if cost + other_cost > _GIVE_UP:
-                    continue
-                if (found := self._gain(i, j)) > best_gain:
-                    best, best_gain = (found - cost - other_cost, i, j), found
+        i, cost = x, 0
+        while (cost := cost + (a.end[i] - a.start[i]) * _MISMATCH) <= _GIVE_UP and 0 <= (i := steps[i]) < ceiling:
+            if (found := self._gain(i, y)) > best_gain:
+                best, best_gain = (found - cost, i, y), found
+        j, cost = y, 0
+        while (cost := cost + (b.end[j] - b.start[j]) * _MISMATCH) <= _GIVE_UP and (j := other_steps[j]) > floor:
+            if (found := self._gain(x, j)) > best_gain:
+                best, best_gain = (found - cost, x, j), found
         return best
-
-
-def _ahead(span: int, steps: list[int], start: list[int], end: list[int], allowed: range) -> list[tuple[int, int]]:
-    """The next few statements, each with the cost of skipping those before it."""
-    found: list[tuple[int, int]] = []
-    cost = 0
-    while span in allowed and len(found) < 4 and cost <= _GIVE_UP:
-        found.append((span, cost))
-        cost += (end[span] - start[span]) * _MISMATCH
-        span = steps[span]
-    return found
-
-
-def _holder(form: Form, token: int) -> int:
-    """The innermost span that holds a token."""
-    outline = form.outline
-    span = bisect_right(outline.tokens, token) - 1
-    while outline.parent[span] >= 0 and form.spans[span, END] <= token:
-        span = outline.parent[span]
-    return span

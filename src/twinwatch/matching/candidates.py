@@ -21,6 +21,7 @@ _MIN_STRETCH = 16
 """Tokens from an alignment's first seed to its last. Less is a shared idiom, not a shared block."""
 _SHORT_FUNCTION = 120
 """Tokens up to which two edits can leave as few as two seeds."""
+_MIN_JOB_KEYS = 2
 _SLICE = 1_000_000
 """Seeds joined at a time, which bounds the memory."""
 
@@ -135,4 +136,8 @@ def _job_pairs(forms: Ints) -> Ints:
     order = np.argsort(keys[form, column], kind="stable")
     reach = _reach(keys[form, column][order])
     first, second = _expand(np.flatnonzero(reach), reach)
-    return np.unique(form[order][first] << 32 | form[order][second])
+    pairs, shared = np.unique(form[order][first] << 32 | form[order][second], return_counts=True)
+    sizes = forms[:, END_TOKEN] - forms[:, FIRST_TOKEN]
+    ratio = sizes[pairs >> 32] / sizes[pairs & 0xFFFFFFFF]
+    likely: Ints = pairs[(shared >= _MIN_JOB_KEYS) & (ratio > 0.5) & (ratio < 2)]
+    return likely

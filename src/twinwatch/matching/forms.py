@@ -1,5 +1,6 @@
 """A body made ready for alignment, and the measure of likeness."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -22,6 +23,7 @@ from twinwatch.parsing.columns import (
     START,
 )
 from twinwatch.parsing.index import FileIndex, Ints
+from twinwatch.parsing.jobs import is_anchor
 
 _WEIGHTS = np.ones(1 << 16, np.uint8)
 _WEIGHTS[LOCAL_CALL:MEMBER] = 3
@@ -77,6 +79,12 @@ class Form:
         return as_shape(self.codes.repeat(_WEIGHTS[self.codes]))
 
     @cached_property
+    def anchors(self) -> list[int]:
+        """The calls and members that tell its job, in order."""
+        found: list[int] = self.codes[is_anchor(self.codes)].tolist()
+        return found
+
+    @cached_property
     def outline(self) -> "Outline":
         return Outline(self)
 
@@ -84,7 +92,7 @@ class Form:
 class Outline:
     """The spans of a form as plain lists, which Python indexes fastest. -1 stands for none."""
 
-    __slots__ = ("after", "before", "end", "parent", "start", "tokens")
+    __slots__ = ("_token_ends", "_tokens", "after", "before", "end", "parent", "shape", "start")
 
     def __init__(self, form: Form) -> None:
         spans = form.spans
@@ -92,10 +100,19 @@ class Outline:
         np.cumsum(_WEIGHTS[form.codes], out=weight_before[1:])
         self.start: list[int] = weight_before[spans[:, START]].tolist()
         self.end: list[int] = weight_before[spans[:, END]].tolist()
-        self.tokens: list[int] = spans[:, START].tolist()
+        self.shape = form.shape
+        self._tokens: list[int] = spans[:, START].tolist()
+        self._token_ends: list[int] = spans[:, END].tolist()
         self.parent: list[int] = np.maximum(spans[:, PARENT], -1).tolist()
         self.after = [span if 0 <= span < len(spans) else -1 for span in spans[:, NEXT].tolist()]
         self.before = [-1] * len(spans)
         for span, following in enumerate(self.after):
             if following >= 0:
                 self.before[following] = span
+
+    def holder(self, token: int) -> int:
+        """The innermost span that holds a token."""
+        span = bisect_right(self._tokens, token) - 1
+        while self._token_ends[span] <= token and self.parent[span] >= 0:
+            span = self.parent[span]
+        return span

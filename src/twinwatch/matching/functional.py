@@ -37,13 +37,12 @@ def same_job(one: Form, other: Form) -> float:
     """How much of their work two functions share, or 0 where the evidence falls short."""
     if max(len(one.codes), len(other.codes)) > _MAX_TOKENS:
         return 0.0
-    first, second = one.codes[is_anchor(one.codes)], other.codes[is_anchor(other.codes)]
-    names, other_names = set((first & TEXT_MASK).tolist()), set((second & TEXT_MASK).tolist())
-    shared = names & other_names
-    if len(shared) < max(MIN_ANCHORS, _SAME_ANCHORS * len(names | other_names)):
+    first, second = ([code & TEXT_MASK for code in form.anchors] for form in (one, other))
+    shared = set(first).intersection(second)
+    if len(shared) < max(MIN_ANCHORS, _SAME_ANCHORS * len({*first, *second})):
         return 0.0
-    calls = set(first[first >> ROLE_SHIFT == Role.CALL].tolist()) & set(second.tolist())
-    uses = _overlap((first & TEXT_MASK).tolist(), (second & TEXT_MASK).tolist())
+    calls = {code for code in one.anchors if code >> ROLE_SHIFT == Role.CALL}.intersection(other.anchors)
+    uses = _overlap(first, second)
     if len(calls) < _MIN_CALLS or uses < _SAME_ANCHORS - 0.1 or not any(_control(one)):
         return 0.0
     if _control(one) != _control(other) or _overlap(_operations(one), _operations(other)) < _SAME_OPERATIONS:

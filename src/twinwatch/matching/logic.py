@@ -1,9 +1,10 @@
 """Measures how much logic a piece of code holds, as opposed to data, declarations and repetition."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
-from twinwatch.parsing.codes import ROLE_SHIFT, Role
+from twinwatch.parsing.codes import MEMBER, ROLE_SHIFT, Role
 
 
 def _tokens(first: Role, last: Role) -> str:
@@ -13,8 +14,8 @@ def _tokens(first: Role, last: Role) -> str:
 _MEMBER = re.compile(_tokens(Role.MEMBER, Role.MEMBER))
 _CONTROL = re.compile(_tokens(Role.CONTROL, Role.CONTROL))
 _CALL = re.compile(_tokens(Role.CALL, Role.CALL))
-_ACTION = re.compile(_tokens(Role.CONTROL, Role.CALL))
-_STEP = re.compile(f"{_tokens(Role.CALL, Role.CALL)}|{_tokens(Role.CONTROL, Role.OPERATOR)}(?=(.{{0,3}}))", re.DOTALL)
+_OPERATION = re.compile(f"({_tokens(Role.CONTROL, Role.OPERATOR)})(?=(.{{0,3}}))", re.DOTALL)
+"""A decision or an operator, told from others of its kind by the tokens after it."""
 
 
 class Logic(NamedTuple):
@@ -29,10 +30,17 @@ class Logic(NamedTuple):
     """The same, with each that recurs counted once. A table of cases or a row of null checks has few."""
 
 
+@lru_cache(maxsize=20_000)
 def logic_of(shape: str) -> Logic:
-    calls = len(set(_CALL.findall(shape)))
-    steps = {found[0] + (found[1] or "") for found in _STEP.finditer(_MEMBER.sub("m", shape))}
-    return Logic(len(shape), len(_CONTROL.findall(shape)), calls, len(_ACTION.findall(shape)), len(steps))
+    called = _CALL.findall(shape)
+    calls = len(set(called))
+    operations = _OPERATION.findall(without_members(shape))
+    actions = len(called) + len(operations)
+    return Logic(len(shape), len(_CONTROL.findall(shape)), calls, actions, calls + len(set(operations)))
+
+
+def without_members(shape: str) -> str:
+    return _MEMBER.sub(chr(MEMBER), shape)
 
 
 def is_plain(logic: Logic) -> bool:

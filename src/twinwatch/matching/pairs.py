@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,7 +13,9 @@ from twinwatch.matching.forms import Form
 from twinwatch.parsing.index import Ints
 
 _WIDTH = 1 + len(Match._fields)
-_BATCH = 400
+_BATCH = 200
+_FORMS_KEPT = 12_000
+"""A form takes part in several pairs, and costs a few kilobytes once it is ready."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +47,12 @@ class Aligning:
 
     corpus: Corpus
     candidates: Candidates
+    _forms: dict[int, Form] = field(default_factory=dict)
 
     def __call__(self, pairs: Sequence[int]) -> list[tuple[int, ...]]:
-        corpus, found = self.corpus, self.candidates
-        forms: dict[int, Form] = {}
+        corpus, found, forms = self.corpus, self.candidates, self._forms
+        if len(forms) > _FORMS_KEPT:
+            forms.clear()
         rows: list[tuple[int, ...]] = []
         for pair in pairs:
             left, right = int(found.left[pair]), int(found.right[pair])

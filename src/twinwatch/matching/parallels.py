@@ -1,6 +1,7 @@
 """Recognises copies that are parallel on purpose."""
 
 import re
+from functools import lru_cache
 
 from twinwatch.matching.corpus import Corpus
 from twinwatch.matching.places import Place
@@ -10,7 +11,7 @@ _EXAMPLES = re.compile(
     r"(?:^|/)(?:_?examples?|samples?|demos?|docs?|tutorials?|playgrounds?|templates?|contrib)[/-]", re.I
 )
 _BENCHMARKS = re.compile(r"(?:^|/)(?:micro)?bench(?:es|marks?)?/", re.I)
-_RETIRED = re.compile(r"(?:^|[/_.-])(?:deprecated|legacy|obsolete|compat)(?:[/_.-]|$)", re.I)
+_RETIRED = frozenset({"deprecated", "legacy", "obsolete", "compat"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
 _PLATFORMS = frozenset(
     """
@@ -26,14 +27,14 @@ _VERSION = re.compile(r"v\d+|(?:alpha|beta)\d*|[a-z]*\d+")
 def on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
     """Why copies seem to be parallel by design, if they do."""
     paths = [corpus.paths[place.file] for place in places]
-    if sum(not (_EXAMPLES.search(path) or _BENCHMARKS.search(path)) for path in paths) < 2:
+    if sum(not _is_example(path) for path in paths) < 2:
         return "example code"
     marks = [_mark(corpus, place) for place in places]
     if marks.count("") < 2:
         return max(marks)
     for names in (paths, symbols):
-        words = [{word.lower() for word in _WORDS.findall(name)} for name in names[:20]]
-        differing = set.union(*words) - set.intersection(*words)
+        words = [_words(name) for name in names[:20]]
+        differing = frozenset.union(*words) - frozenset.intersection(*words)
         if not differing or len(set(names)) < len(names):
             continue
         if sum(bool(own & differing & _PLATFORMS) for own in words) >= len(words) - (differing <= _PLATFORMS):
@@ -45,10 +46,20 @@ def on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
     return ""
 
 
+@lru_cache(maxsize=20_000)
+def _is_example(path: str) -> bool:
+    return bool(_EXAMPLES.search(path) or _BENCHMARKS.search(path))
+
+
+@lru_cache(maxsize=20_000)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(word.lower() for word in _WORDS.findall(name))
+
+
 def _mark(corpus: Corpus, place: Place) -> str:
     middle = (place.first_line + place.last_line) // 2
     marks = (reason for first, last, reason in corpus.files[place.file].notes.ranked_low if first <= middle <= last)
-    return next(marks, "deprecated code" if _RETIRED.search(corpus.paths[place.file]) else "")
+    return next(marks, "deprecated code" if _RETIRED & _words(corpus.paths[place.file]) else "")
 
 
 def crosses_packages(paths: list[str]) -> bool:

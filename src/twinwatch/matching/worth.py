@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
 from rapidfuzz.distance import Indel
 
 from twinwatch.matching.corpus import Corpus
-from twinwatch.matching.logic import Logic, logic_of
+from twinwatch.matching.logic import Logic, logic_of, without_members
 from twinwatch.matching.parallels import crosses_packages, on_purpose
 from twinwatch.matching.places import Group, Place, shape_of
-from twinwatch.parsing.codes import LITERAL, NAME, as_shape, coarse
+from twinwatch.parsing.codes import Role, role_of
 
 _FULL_LOGIC = 0.55
 """Steps on each line from which code counts as all logic."""
@@ -78,26 +77,29 @@ def _lines_of_logic(lines: int, logic: Logic) -> float:
 
 
 def _gap(corpus: Corpus, one: Place, other: Place) -> _Gap:
-    files = corpus.files[one.file], corpus.files[other.file]
-    a, b = (
-        slice(one.start, min(one.end, one.start + _MAX_TOKENS)),
-        slice(other.start, min(other.end, other.start + _MAX_TOKENS)),
-    )
-    codes, words, other_words = files[0].codes[a], files[0].words[a], files[1].words[b]
-    shape, other_shape = as_shape(coarse(codes)), as_shape(coarse(files[1].codes[b]))
-    edits = 0
+    (shape, words), (other_shape, other_words) = _spelt(corpus, one), _spelt(corpus, other)
+    blocks, edits = [(0, 0, len(shape))], 0
     if shape != other_shape:
-        blocks = Indel.editops(shape, other_shape).as_matching_blocks()
-        at = np.concatenate([np.arange(block.a, block.a + block.size) for block in blocks])
-        other_at = np.concatenate([np.arange(block.b, block.b + block.size) for block in blocks])
-        edits = int(np.count_nonzero(np.maximum(np.diff(at, prepend=-1), np.diff(other_at, prepend=-1)) > 1))
-        codes, words, other_words = codes[at], words[at], other_words[other_at]
-    differs = (words != other_words) & ((codes != NAME) | (words & 1 == 1))
-    values = set(zip(words[differs].tolist(), other_words[differs].tolist(), strict=True))
+        found = Indel.editops(without_members(shape), without_members(other_shape)).as_matching_blocks()
+        blocks = [(block.a, block.b, block.size) for block in found if block.size]
+        ends = [(0, 0)] + [(a + size, b + size) for a, b, size in blocks]
+        edits = sum((a, b) != end for (a, b, _), end in zip(blocks, ends, strict=False))
+    differing = {
+        (word, other_word, role_of(token))
+        for a, b, size in blocks
+        if words[a : a + size] != other_words[b : b + size]
+        for word, other_word, token in zip(words[a : a + size], other_words[b:], shape[a:], strict=False)
+        if word != other_word
+    }
+    named = sum(role == Role.NAME and word & 1 for word, _, role in differing)
     # Texts that differ mostly differ by one word, which a single parameter can carry.
-    texts = len(set(words[differs & (codes == LITERAL)].tolist()))
+    texts = sum(role == Role.LITERAL for *_, role in differing)
+    swaps = {(word, other_word) for word, other_word, role in differing if role < Role.LITERAL}
     # `left` for `right` and `right` for `left`: no parameter turns code into its mirror image.
-    logical = differs & (codes != LITERAL) & (codes != NAME)
-    swaps = set(zip(words[logical].tolist(), other_words[logical].tolist(), strict=True))
     mirrored = any((b, a) in swaps for a, b in swaps)
-    return _Gap(len(values) - texts // 3 + len(swaps) // 2, edits + 5 * mirrored)
+    return _Gap(named + texts - texts // 3 + len(swaps) * 3 // 2, edits + 5 * mirrored)
+
+
+def _spelt(corpus: Corpus, place: Place) -> tuple[str, list[int]]:
+    file, end = corpus.files[place.file], min(place.end, place.start + _MAX_TOKENS)
+    return file.shape(place.start, end), file.words[place.start : end].tolist()

@@ -48,7 +48,7 @@ def _bar(stack: ExitStack) -> Callable[[int, int], None]:
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 
     # No refresh thread: workers can only be forked while we have a single one.
-    columns = ("Parsing", BarColumn(), MofNCompleteColumn(), "files", TimeRemainingColumn())
+    columns = ("Indexing", BarColumn(), MofNCompleteColumn(), TimeRemainingColumn())
     bar = stack.enter_context(Progress(*columns, console=console(stderr=True), transient=True, auto_refresh=False))
     task = bar.add_task("")
     return lambda done, total: bar.update(task, completed=done, total=total, refresh=True)

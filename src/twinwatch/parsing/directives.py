@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -39,6 +38,7 @@ _DELIBERATE = re.compile(
     rb"|for (?:speed|performance)|to avoid (?:a |an )?(?:circular|cycl|depend|import))",
     re.IGNORECASE,
 )
+_STEMS = (b"uplicat", b"opied", b"nlined")
 _END_OF_FILE = 2**31 - 1
 
 
@@ -46,6 +46,26 @@ class Mark(NamedTuple):
     first_line: int
     last_line: int
     reason: str
+
+
+def may_mark(text: bytes, language: Language) -> bool:
+    """A quick look that is never wrong when it says no."""
+    return (
+        any(hint in text for hint in _HINTS)
+        or _has_deprecation(text)
+        or bool(language.inline_tests and language.inline_tests.search(text))
+        or bool(_deliberate_remarks(text))
+    )
+
+
+def _has_deprecation(text: bytes) -> bool:
+    return b"eprecated" in text or b"[Obsolete" in text
+
+
+def _deliberate_remarks(text: bytes) -> list[int]:
+    # The pattern is slow, so it reads only around the words that it needs.
+    places = (word.start() for stem in _STEMS if stem in text for word in re.finditer(stem, text))
+    return [place for place in places if _DELIBERATE.search(text, max(0, place - 40), place + 90)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,17 +83,15 @@ class Reader:
         if language.inline_tests:
             hits = self._hits(language.inline_tests, t.UNSEEN, unless=t.COMMENT)
             found += [Mark(*self._item_after(node, hit), INLINE_TEST) for node, hit in hits]
-        if b"eprecated" in self.text or b"[Obsolete" in self.text:
+        if _has_deprecation(self.text):
             found += [Mark(*self._deprecated(hit), DEPRECATED) for hit in _DEPRECATION.finditer(self.text)]
         found += [Mark(*lines, ON_PURPOSE) for lines in self._deliberate()]
         return sorted(set(found))
 
     def _deliberate(self) -> Iterator[tuple[int, int]]:
-        # The pattern is slow, so it reads only the lines that hold one of its words.
-        for word in chain.from_iterable(re.finditer(word, self.text) for word in (b"uplicat", b"opied", b"nlined")):
-            line = self._line(word.start())
-            if _DELIBERATE.search(self.text, max(0, word.start() - 40), word.end() + 80):
-                yield self._around(line, FUNCTION, FUNCTION) or self._next_span(line)
+        for byte in _deliberate_remarks(self.text):
+            line = self._line(byte)
+            yield self._around(line, FUNCTION, FUNCTION) or self._next_span(line)
 
     def _hits(self, pattern: re.Pattern[bytes], within: int, unless: int = 0) -> Iterator[tuple[int, re.Match[bytes]]]:
         """The matches that lie in a node with that trait, and so not in a string."""

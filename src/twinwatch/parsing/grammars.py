@@ -1,9 +1,10 @@
 """Loads grammars, and flattens syntax trees into arrays so that NumPy can do the rest."""
 
+from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
-from operator import attrgetter
 
 import numpy as np
 import tree_sitter
@@ -28,7 +29,7 @@ def parse(language: Language, code: bytes) -> tree_sitter.Tree:
 
 @dataclass(frozen=True, slots=True)
 class FlatTree:
-    """Every node in pre-order. The subtree of node `i` is `i` up to `after[i]`; the root is its own parent."""
+    """Every node in pre-order. The subtree of node `i` is `i` up to `after[i]`; a root is its own parent."""
 
     nodes: list[tree_sitter.Node]
     kind: Ints
@@ -36,6 +37,11 @@ class FlatTree:
     end: Ints
     after: Ints
     parent: Ints
+
+    @property
+    def is_root(self) -> Flags:
+        found: Flags = self.parent == np.arange(len(self.parent))
+        return found
 
     def under(self, roots: Flags) -> Flags:
         """The nodes that are among `roots` or inside one of them."""
@@ -45,16 +51,31 @@ class FlatTree:
 
 def flatten(tree: tree_sitter.Tree, kind_count: int) -> FlatTree:
     """Error nodes get the kind `kind_count`."""
-    nodes = _preorder(tree)
-    kind, start, end, size = (
-        np.fromiter(map(attrgetter(name), nodes), np.int64, len(nodes))
-        for name in ("kind_id", "start_byte", "end_byte", "descendant_count")
-    )
-    after = np.minimum(np.arange(len(nodes)) + size, len(nodes))
+    return flatten_all([tree], np.zeros(1, np.int64), kind_count)
+
+
+def flatten_all(trees: Sequence[tree_sitter.Tree], offsets: Ints, kind_count: int) -> FlatTree:
+    """One forest, whose `start` and `end` count in the texts laid end to end at `offsets`."""
+    nodes: list[tree_sitter.Node] = []
+    columns: list[array[int]] = [array("q") for _ in range(4)]
+    for tree in trees:
+        # File by file, while its nodes are in the processor's cache. These lines are a quarter of a cold scan.
+        own = _preorder(tree)
+        columns[0].fromlist([node.kind_id for node in own])
+        columns[1].fromlist([node.start_byte for node in own])
+        columns[2].fromlist([node.end_byte for node in own])
+        columns[3].fromlist([node.descendant_count for node in own])
+        columns[3][len(nodes)] = len(own)
+        nodes += own
+    kind, start, end, size = (np.frombuffer(column, np.int64) for column in columns)
+    index = np.arange(len(nodes))
+    after = np.minimum(index + size, len(nodes))
     depth = depths(after)
     if depth.max() > MAX_DEPTH:
         raise UnreadableError(f"nested more than {MAX_DEPTH:,} levels deep")
-    return FlatTree(nodes, np.minimum(kind, kind_count), start, end, after, np.maximum(parents(depth), 0))
+    shift = np.repeat(offsets, size[depth == 0])
+    parent = np.where(depth == 0, index, parents(depth))
+    return FlatTree(nodes, np.minimum(kind, kind_count), start + shift, end + shift, after, parent)
 
 
 def depths(after: Ints) -> Ints:

@@ -1,7 +1,11 @@
 """Builds the index of one file."""
 
 import zlib
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,13 +13,13 @@ from numpy.typing import NDArray
 from twinwatch.errors import UnreadableError
 from twinwatch.parsing import codes
 from twinwatch.parsing.bodies import bodies_of
-from twinwatch.parsing.codes import ROLE_SHIFT, Hashes, Role
-from twinwatch.parsing.columns import END, SORT, START
+from twinwatch.parsing.codes import ROLE_SHIFT, Codes, Hashes, Role
+from twinwatch.parsing.columns import DIGEST, END, FIRST_SPAN, NEXT, PARENT, SORT, START
 from twinwatch.parsing.directives import INLINE_TEST, RANKED_LOW
 from twinwatch.parsing.index import SEED_TOKENS, FileIndex, Ints, Notes
 from twinwatch.parsing.jobs import job_keys
 from twinwatch.parsing.source import as_utf8, looks_generated
-from twinwatch.parsing.syntax import Syntax, read_syntax
+from twinwatch.parsing.syntax import Parsed, Syntax, parse_file, syntax_of
 
 _SAMPLING = 8
 """Every statement starts a seed, and so does one in this many other tokens, for the sake of long statements."""
@@ -30,43 +34,100 @@ class Choices:
 
 
 def index_file(path: str, data: bytes, choices: Choices) -> FileIndex:
-    try:
-        if not choices.generated and (reason := looks_generated(as_utf8(data))):
-            return FileIndex.skipping(reason)
-        return index_syntax(read_syntax(path, data), choices)
-    except UnreadableError as error:
-        return FileIndex.skipping(str(error))
+    return index_batch([(path, data, choices)])[path]
+
+
+def index_batch(sources: Sequence[tuple[str, bytes, Choices]]) -> dict[str, FileIndex]:
+    """The index of each file, which is the same whatever files it is read with."""
+    indexes: dict[str, FileIndex] = {}
+    together: dict[object, dict[str, Parsed]] = defaultdict(dict)
+    chosen = {path: choices for path, _, choices in sources}
+    for path, data, choices in sources:
+        try:
+            if not choices.generated and (reason := looks_generated(as_utf8(data))):
+                raise UnreadableError(reason)
+            parsed = parse_file(path, data)
+        except UnreadableError as error:
+            indexes[path] = FileIndex.skipping(str(error))
+        else:
+            together[(parsed.language, parsed.parsed_as) if len(sources) > 1 and parsed.is_plain else path][path] = (
+                parsed
+            )
+    pending = list(together.values())
+    while pending:
+        files = pending.pop()
+        first = next(iter(files))
+        try:
+            indexes.update(zip(files, _indexes(syntax_of(list(files.values())), chosen[first]), strict=True))
+        except UnreadableError as error:
+            indexes[first] = FileIndex.skipping(str(error))
+            pending += [{path: parsed} for path, parsed in files.items()] if len(files) > 1 else []
+    return indexes
 
 
 def index_syntax(syntax: Syntax, choices: Choices) -> FileIndex:
+    return _indexes(syntax, choices)[0]
+
+
+def _indexes(syntax: Syntax, choices: Choices) -> list[FileIndex]:
     tokens, spans = syntax.tokens, syntax.spans
     marks = [mark for mark in syntax.marks if not (choices.tests and mark.reason == INLINE_TEST)]
     ignored = [mark for mark in marks if mark.reason not in RANKED_LOW]
-    bodies = bodies_of(syntax, ignored)
-    start, end = spans[bodies[:, 0], START].astype(np.int64), spans[bodies[:, 1], END].astype(np.int64)
-    family = np.uint64(zlib.crc32(syntax.language.family.encode()) * 0x100000001)
+    ranked_low = [mark for mark in marks if mark.reason in RANKED_LOW]
     words = (tokens.text >> np.uint64(48)).astype(np.uint16) & np.uint16(0xFFFE) | tokens.proper
+    bodies, seeds = _tables(syntax, bodies_of(syntax, ignored), words)
 
+    # Where each file starts in each table. One more row closes the last file.
+    roots = np.append(np.flatnonzero(syntax.tree.is_root), len(syntax.bits))
+    token, span = np.searchsorted(tokens.node, roots), np.searchsorted(syntax.span_nodes, roots)
+    line = np.append(np.searchsorted(syntax.line_starts, syntax.offsets), len(syntax.line_starts))
+    body, seed = np.searchsorted(bodies[:, FIRST_SPAN], span), np.searchsorted(seeds[:, 1], token)
+    code_line = syntax.code_lines[line]
+
+    spans = spans - _origins([token, token, span, span, 0, line, line, code_line, code_line, 0], span)
+    spans[:, [PARENT, NEXT]] = np.maximum(spans[:, [PARENT, NEXT]], -1)
+    bodies[:, :DIGEST] -= _origins([span, span, span, token, token], body)
+    seeds -= _origins([0, token], seed).astype(np.uint32)
+    names: list[dict[int, str]] = [{} for _ in syntax.offsets]
+    firsts = span.tolist()
+    for named, name in syntax.names.items():
+        owner = bisect_right(firsts, named) - 1
+        names[owner][named - firsts[owner]] = name
+
+    indexes = []
+    calls = _calls(syntax, words, token)
+    for number, (first, end) in enumerate(pairwise(np.column_stack([token, span, body, seed, code_line]).tolist())):
+        own, own_spans, own_bodies, own_seeds, lines = map(slice, first, end)
+        notes = Notes(names[number], calls[number], list(ignored), list(ranked_low))
+        tables = tokens.code[own], words[own], spans[own_spans], bodies[own_bodies], seeds[own_seeds]
+        indexes.append(FileIndex.of(syntax.language.name, lines.stop - lines.start, *tables, notes))
+    return indexes
+
+
+def _origins(columns: Sequence[Ints | int], bounds: Ints) -> Ints:
+    """What to subtract from each row of a table, so that it counts from the start of its own file."""
+    origins = np.zeros((len(bounds), len(columns)), np.int64)
+    for number, column in enumerate(columns):
+        origins[:, number] = column
+    return np.repeat(origins[:-1], np.diff(bounds), axis=0)
+
+
+def _tables(syntax: Syntax, bodies: Ints, words: Codes) -> tuple[Ints, NDArray[np.uint32]]:
+    """The table of bodies, and their seeds."""
+    start, end = syntax.spans[bodies[:, 0], START].astype(np.int64), syntax.spans[bodies[:, 1], END].astype(np.int64)
+    family = np.uint64(zlib.crc32(syntax.language.family.encode()) * 0x100000001)
     seeds = _seeds(syntax, start, end, family)
-    keys = job_keys(tokens.code, start, end)
-    table = np.column_stack(
-        [
-            bodies,
-            start,
-            end,
-            (codes.range_hashes(_with_bounds(syntax, start, end), start, end) ^ family).view(np.int64),
-            codes.range_hashes(words, start, end).view(np.int64),
-            np.where(keys != 0, keys ^ family.view(np.int64), 0),
-            np.searchsorted(seeds[:, 1], end) - np.searchsorted(seeds[:, 1], start),
-        ]
-    )
-    notes = Notes(
-        names=syntax.names,
-        calls=_calls(syntax, words),
-        ignored=list(ignored),
-        ranked_low=[mark for mark in marks if mark.reason in RANKED_LOW],
-    )
-    return FileIndex.of(syntax.language.name, syntax.code_lines, tokens.code, words, spans, table, seeds, notes)
+    keys = job_keys(syntax.tokens.code, start, end)
+    columns = [
+        bodies,
+        start,
+        end,
+        (codes.range_hashes(_with_bounds(syntax, start, end), start, end) ^ family).view(np.int64),
+        codes.range_hashes(words, start, end).view(np.int64),
+        np.where(keys != 0, keys ^ family.view(np.int64), 0),
+        np.searchsorted(seeds[:, 1], end) - np.searchsorted(seeds[:, 1], start),
+    ]
+    return np.column_stack(columns), seeds
 
 
 def _with_bounds(syntax: Syntax, start: Ints, end: Ints) -> Hashes:
@@ -95,9 +156,13 @@ def _seeds(syntax: Syntax, start: Ints, end: Ints, family: np.uint64) -> NDArray
     return np.column_stack([hashes[chosen].astype(np.uint32), position[chosen].astype(np.uint32)])
 
 
-def _calls(syntax: Syntax, words: NDArray[np.uint16]) -> dict[int, str]:
-    tokens, tree = syntax.tokens, syntax.tree
+def _calls(syntax: Syntax, words: Codes, bounds: Ints) -> list[dict[int, str]]:
+    """For each file, the names that it calls."""
+    tokens, tree, text = syntax.tokens, syntax.tree, syntax.text
     calls = np.flatnonzero((tokens.code >> ROLE_SHIFT == Role.CALL) & (tokens.code != codes.LOCAL_CALL))
-    nodes = tokens.node[calls]
-    places = dict(zip(words[calls].tolist(), zip(tree.start[nodes].tolist(), tree.end[nodes].tolist())))  # noqa: B905
-    return {word: syntax.text[start:end][:60].decode(errors="replace") for word, (start, end) in places.items()}
+    keys, first = np.unique((np.searchsorted(bounds, calls, "right") - 1) << 16 | words[calls], return_index=True)
+    nodes = tokens.node[calls[first]]
+    found: list[dict[int, str]] = [{} for _ in syntax.offsets]
+    for key, start, end in zip(keys.tolist(), tree.start[nodes].tolist(), tree.end[nodes].tolist(), strict=True):
+        found[key >> 16][key & 0xFFFF] = text[start : min(end, start + 60)].decode(errors="replace")
+    return found

@@ -22,7 +22,7 @@ _PLUMBING = """
 
 MIN_ANCHORS = 6
 _ROWS = 3
-"""With six keys of three rows each, 98% of the pairs that share 80% of their names share a key."""
+"""With six keys of three rows each, 90% of the pairs that share 80% of their names share two keys."""
 _SALTS = codes.mix(np.arange(1, JOB_KEYS * _ROWS + 1, dtype=np.uint64))[:, None]
 _RANKS = (codes.mix(np.arange(TEXT_MASK + 1, dtype=np.uint64) ^ _SALTS) >> np.uint64(48)).astype(np.uint16).T.copy()
 

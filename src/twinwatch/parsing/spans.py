@@ -14,8 +14,8 @@ from twinwatch.parsing.tokens import Leaves, Tokens
 
 def spans_of(
     tree: FlatTree, bits: Ints, leaves: Leaves, tokens: Tokens, line_starts: Ints, language: Language
-) -> tuple[Ints, NDArray[np.int32], int]:
-    """The node of each span, the table that `columns` describes, and the file's lines of code."""
+) -> tuple[Ints, NDArray[np.int32], Ints]:
+    """The node of each span, the table that `columns` describes, and the lines of code up to each line."""
     function = bits & t.FUNCTION != 0
     if language.macros:
         # A body whose head is a macro, such as `HANDLER(name) { … }`, can come out as a lone block.
@@ -24,7 +24,7 @@ def spans_of(
     listed = (bits[tree.parent] & t.BLOCK != 0) & (bits & (t.NAMED | t.TAG) == t.NAMED)
     # Markup is cut at elements, as a component could replace any of them.
     listed |= bits & t.ELEMENT != 0
-    node = np.flatnonzero((function | listed | (bits & (t.STATEMENT | t.CLASS) != 0))[1:]) + 1
+    node = np.flatnonzero((function | listed | (bits & (t.STATEMENT | t.CLASS) != 0)) & ~tree.is_root)
     start, end = np.searchsorted(tokens.node, node), np.searchsorted(tokens.node, tree.after[node])
     node, start, end = node[end > start], start[end > start], end[end > start]
 
@@ -50,7 +50,7 @@ def spans_of(
             _wording(leaves, bits[leaves.node] & t.SEPARATOR == 0, first_leaf, end_leaf),
         ]
     )
-    return node, table.astype(np.int32), int(code_lines[-1])
+    return node, table.astype(np.int32), code_lines
 
 
 def _next_siblings(tree: FlatTree, node: Ints, start: Ints, end: Ints) -> Ints:

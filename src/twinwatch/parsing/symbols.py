@@ -15,7 +15,10 @@ _MAX_LENGTH = 80
 
 
 def name_of(tree: FlatTree, bits: Ints, index: int, text: bytes) -> tuple[str, int]:
-    """The name of the function or class at node `index`, and the byte at which its head spells it, or -1."""
+    """The name of the function or class at node `index`, and the byte at which its head spells it, or -1.
+
+    `text` and that byte are those of the node's own file.
+    """
     node = tree.nodes[index]
     if node.type == "accessor_declaration":
         return _bound_name(tree, bits, index, text), -1
@@ -42,7 +45,7 @@ def _declared(node: Node) -> Node | None:
 
 def _bound_name(tree: FlatTree, bits: Ints, index: int, text: bytes) -> str:
     """The variable, key or property that a closure is given to."""
-    start = tree.start[index]
+    start = tree.nodes[index].start_byte
     for _ in range(3):
         index = tree.parent[index]
         if bits[index] & (t.BLOCK | t.FUNCTION | t.CLASS | t.ARGUMENTS):

@@ -45,7 +45,9 @@ def leaves_of(tree: FlatTree, bits: Ints, source: NDArray[np.uint8]) -> Leaves:
     atom = bits & (t.LITERAL | _NAMES) != 0
     inside_atom = atom[tree.parent] & (bits & t.HOLE == 0)
     unseen = tree.under((bits & t.UNSEEN != 0) | inside_atom | _docstrings(tree, bits))
-    node = np.flatnonzero((atom | (tree.after == index + 1)) & ~unseen & (tree.end > tree.start) & (index > 0))
+    node = np.flatnonzero(
+        (atom | (tree.after == index + 1)) & ~unseen & (tree.end > tree.start) & (index != tree.parent)
+    )
     after_first_child = (above & t.CAST != 0) & (index != tree.parent + 1)
     macro_bang = (above & t.MACRO_CALL != 0) & (bits & t.BANG != 0)
     silent = tree.under((bits & t.SILENT != 0) | after_first_child | macro_bang)
