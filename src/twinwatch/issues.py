@@ -1,10 +1,11 @@
 """The values that pass between triage, the trackers and the output."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Literal
 
-from twinwatch.marker import Marker
+from twinwatch.marker import MarkedCopy, Marker
 from twinwatch.model import Finding, Scan
 
 LABEL = "duplicate-code"
@@ -13,6 +14,9 @@ TITLE_PREFIX = f"[{LABEL}] Duplicate Code: "
 Reference = int | str
 """An issue's number, or a local report's path."""
 Status = Literal["open", "completed", "declined"]
+"""As the tracker has it."""
+State = Literal["open", "declined", "completed", "stale", "fixed", "merged"]
+"""What the status means, given who closed the issue: a person, another bot (`stale`) or we (`fixed`, `merged`)."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,18 @@ class Issue:
     labels: tuple[str, ...] = ()
     updated: datetime | None = None
     closed: datetime | None = None
+    closed_by_bot: bool = False
+
+    @property
+    def state(self) -> State:
+        resolution = self.marker.resolution if self.marker else ""
+        if self.status == "open":
+            return "open"
+        if resolution in ("dismissed", "merged"):
+            return "merged" if resolution == "merged" else "declined"
+        if resolution == "fixed" and self.status == "completed":
+            return "fixed"
+        return "stale" if self.closed_by_bot else self.status
 
     @property
     def finding(self) -> str | None:
@@ -70,11 +86,81 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class Case:
+    """An open issue whose code may have changed."""
+
+    issue: Issue
+    marker: Marker
+    moves: Mapping[str | None, str | None]
+    """The present path of each file that changed since the marker's commit; None if it was deleted."""
+    adrift: str = ""
+    """Why its commit is no guide, if it is not. The issue can then be tied to the present commit, but not closed."""
+
+    @property
+    def copies(self) -> list[MarkedCopy]:
+        return [replace(copy, path=self.moves.get(copy.path) or copy.path) for copy in self.marker.copies]
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """Something that is done to an earlier issue."""
+
+    issue: Issue
+    action: Literal["updated", "reopened", "fixed", "merged", "dismissed"]
+    """`reopened` only notes in the marker that a person did so."""
+    marker: Marker
+    """The marker afterwards."""
+    finding: Finding | None = None
+    """What an updated issue is now about."""
+    commit: str | None = None
+    """The commit that fixed it."""
+    into: Issue | None = None
+    reason: str = ""
+    """The user's words for dismissing it."""
+
+    @property
+    def closes(self) -> bool:
+        return self.action in ("fixed", "merged", "dismissed")
+
+    @property
+    def status(self) -> Status:
+        return "declined" if self.action == "dismissed" else "completed" if self.closes else "open"
+
+
+@dataclass(frozen=True, slots=True)
+class Held:
+    """An open issue that could not be checked or may not be closed."""
+
+    issue: Issue
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Upkeep:
+    """What was done to earlier issues."""
+
+    changes: tuple[Change, ...] = ()
+    held: tuple[Held, ...] = ()
+    dry_run: bool = False
+
+    @property
+    def closed(self) -> list[Change]:
+        return [change for change in self.changes if change.closes]
+
+    @property
+    def updated(self) -> list[Change]:
+        return [change for change in self.changes if not change.closes]
+
+
+@dataclass(frozen=True, slots=True)
 class Outcome:
     """What `report` did. Each of the scan's findings is in `opened` or in `skipped`."""
 
     scan: Scan
     opened: tuple[Opened, ...] = ()
     skipped: tuple[Skipped, ...] = ()
-    closed: tuple[Issue, ...] = ()
-    dry_run: bool = False
+    upkeep: Upkeep = field(default_factory=Upkeep)
+
+    @property
+    def dry_run(self) -> bool:
+        return self.upkeep.dry_run

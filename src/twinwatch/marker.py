@@ -12,7 +12,7 @@ import zlib
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from twinwatch.model import Fingerprint
 
@@ -52,6 +52,22 @@ class MarkedCopy:
     language: str
     scope: str
     fingerprint: Fingerprint
+    lines: int = 0
+    """Lines of code, or 0 where that was not recorded."""
+
+
+class Run(NamedTuple):
+    """The run that opened an issue. Later runs learn from it whether it was cut short, and what it put off."""
+
+    serial: int
+    """Counts our issues, from 1. The run meant to open those from `first` to `last`."""
+    first: int
+    last: int
+    commit: str | None
+    since: int
+    """When its window began, in seconds since 1970."""
+    was_full: bool
+    """Whether `limit` stopped a finding."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +82,27 @@ class Marker:
     """Every copy, or the first ones when there are fewer than `occurrences`."""
     other_files: tuple[str, ...] = ()
     """`file_key` of each file that `copies` had no room for."""
+    uncommitted: bool = False
+    """Whether a file differed from `commit`, so that the copies' lines are not that commit's."""
+    wording: str = ""
+    """A digest of the copies' text."""
+    written: tuple[str, ...] = ()
+    """A digest of the title and of each line as we wrote them, by which people's edits are told from our text."""
+    run: Run | None = None
+    resolution: str = ""
+    """Why we closed the issue: `fixed`, `merged` or `dismissed`. `reopened` once a person has undone that."""
+    merged_into: int | str | None = None
+
+    @property
+    def paths(self) -> frozenset[str]:
+        return frozenset(copy.path for copy in self.copies)
+
+    def has_code_of(self, other: "Marker") -> bool:
+        """Whether the copies are unchanged, wherever they lie."""
+        if self.wording and other.wording:
+            return self.wording == other.wording
+        ours, theirs = (sorted(copy.fingerprint.size for copy in each.copies) for each in (self, other))
+        return (self.finding, self.occurrences, ours) == (other.finding, other.occurrences, theirs)
 
     @property
     def file_keys(self) -> frozenset[str]:
@@ -108,10 +145,17 @@ def encode(marker: Marker) -> str:
             {"size": each.size, "sample": "".join(f"{run:06x}" for run in each.sample)} for each in prints
         ],
         "copies": [
-            {name: getattr(copy, name) for name in _COPY_FIELDS} | {"fingerprint": prints[copy.fingerprint]}
+            {name: getattr(copy, name) for name in _COPY_FIELDS}
+            | {"fingerprint": prints[copy.fingerprint], "lines": copy.lines}
             for copy in marker.copies
         ],
         "other_files": marker.other_files,
+        "uncommitted": marker.uncommitted,
+        "wording": marker.wording,
+        "written": "".join(marker.written),
+        "run": marker.run and marker.run._asdict(),
+        "resolution": marker.resolution,
+        "merged_into": marker.merged_into,
     }
     data = b64encode(zlib.compress(json.dumps(document, separators=(",", ":")).encode(), 9)).decode()
     return f"{OPENING}finding v{VERSION} {marker.finding} {data} -->"
@@ -137,6 +181,13 @@ def find(body: str) -> Marker | None:
     raise MarkerError("is damaged", head[2] if head else None)
 
 
+def split(body: str) -> tuple[str, str, str]:
+    """The text before the marker of a body that has one, the marker, and the text after it."""
+    start = len(body) - len(_unquoted(body) or "")
+    ours, end, after = body[start:].partition("-->")
+    return body[:start], ours + end, after
+
+
 def is_marked(body: str) -> bool:
     """Whether `body` claims to be ours. It decodes nothing, so it is safe on a stranger's text."""
     return _unquoted(body) is not None
@@ -147,11 +198,11 @@ def _unquoted(body: str) -> str | None:
     if OPENING not in body:
         return None
     # A fence that someone left open must not cost us the marker below it.
-    text = _FENCED.sub(lambda block: "" if block[3] else block[0], body)
+    text = _FENCED.sub(lambda block: " " * len(block[0]) if block[3] else block[0], body)
     for claim in reversed(list(_CLAIM.finditer(text))[-_CLAIMS_TRIED:]):
         before = text[text.rfind("\n", 0, claim.start()) + 1 : claim.start()]
         if before.count("`") % 2 == 0 and not before.lstrip().startswith(">"):
-            return text[claim.start() :]
+            return body[claim.start() :]
     return None
 
 
@@ -170,7 +221,20 @@ def _decoded(finding: str, data: str) -> Marker:
         _typed(document["occurrences"], int),
         tuple(_copy(each, prints) for each in document["copies"]),
         tuple(_typed(key, str) for key in document["other_files"]),
+        _typed(document.get("uncommitted", False), bool),
+        _typed(document.get("wording", ""), str),
+        tuple(re.findall(".{6}", _typed(document.get("written", ""), str))),
+        _run(document["run"]) if document.get("run") else None,
+        _typed(document.get("resolution", ""), str),
+        into if isinstance(into := document.get("merged_into"), int | str) else None,
     )
+
+
+def _run(entry: Any) -> Run:
+    serial, first, last, since = (_typed(entry[name], int) for name in ("serial", "first", "last", "since"))
+    if not 0 <= since < 1 << 37:
+        raise ValueError("no time")
+    return Run(serial, first, last, entry["commit"] and _typed(entry["commit"], str), since, bool(entry["was_full"]))
 
 
 def _fingerprint(entry: Any) -> Fingerprint:
@@ -182,7 +246,7 @@ def _fingerprint(entry: Any) -> Fingerprint:
 
 def _copy(entry: Any, prints: list[Fingerprint]) -> MarkedCopy:
     values: dict[str, Any] = {name: _typed(entry[name], kind) for name, kind in _COPY_FIELDS.items()}
-    return MarkedCopy(**values, fingerprint=prints[entry["fingerprint"]])
+    return MarkedCopy(**values, fingerprint=prints[entry["fingerprint"]], lines=_typed(entry.get("lines", 0), int))
 
 
 def _typed(value: object, kind: type[T]) -> T:

@@ -151,11 +151,11 @@ def test_broken_template_and_missing_token_are_told_even_with_nothing_to_scan(pr
     assert "GITHUB_TOKEN is not set" in run("--now", "2027-01-01", "--tracker", "github", code=2).err
 
 
-def test_run_that_fails_midway_names_what_it_opened_and_the_next_goes_on(project, run, github):
+def test_run_that_fails_midway_names_what_it_opened_and_the_next_finishes_it(project, run, github):
     github.fail("POST .*/issues$", Reply(502), skip=1)
     assert "this run opened #1" in run("--tracker", "github", code=3).err
     run("--tracker", "github")
-    assert len({issue["title"] for issue in github.issues}) == len(github.issues) == 4
+    assert len({issue["title"] for issue in github.issues}) == len(github.issues) == 3
 
 
 def test_read_only_token_gets_one_message_and_exit_code_3(project, github):

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.support.findings import COMMIT, advice, draft, finding, shape
+from tests.support.findings import COMMIT, advice, draft, finding, shape, unwritten
 from twinwatch.errors import UsageError
 from twinwatch.marker import encode, find
 from twinwatch.model import Code
@@ -117,7 +117,8 @@ def test_largest_finding_fits_with_every_section_and_the_marker_whole():
     huge = finding("huge", *paths, name="𝕏@ " * 400, code=[shape(n, 60) for n in range(2000)])  # noqa: RUF001
     issue = draft(huge, advice(huge, "价" * 5000, ("价" * 900 + "\n") * 100, 30), link=lambda copy: "x" * 900)
     assert len(issue.body.encode()) <= 65_536 and len(issue.title.encode("utf-16-le")) <= 2 * 256
-    assert Page(issue.body).comments == [encode(mark(huge, COMMIT))]
+    assert Page(issue.body).comments == [encode(find(issue.body))]
+    assert unwritten(find(issue.body)) == mark(huge, COMMIT)
     assert "Occurrences: 2000" in issue.body and "Analyzed Files: 12" in issue.body
 
 
@@ -157,7 +158,7 @@ def test_custom_template_cannot_break_the_marker_the_size_or_inertness(custom, s
     body = draft(about, advice(about, "@trap"), custom(source)).body
     page = Page(body)
     assert len(body) <= 65_536 and "@trap" not in page.prose
-    assert page.comments == [encode(mark(about, COMMIT))] and find(body) == mark(about, COMMIT)
+    assert page.comments == [encode(find(body))] and unwritten(find(body)) == mark(about, COMMIT)
 
 
 @pytest.mark.parametrize(
@@ -190,7 +191,7 @@ def test_broken_template_is_named_with_its_fault(custom, source, message):
 def test_templates_folder_that_would_have_no_effect_is_an_error(tmp_path):
     with pytest.raises(UsageError, match="does not exist"):
         Templates(tmp_path / "none")
-    with pytest.raises(UsageError, match=r"Name yours issue\.md\.j2"):
+    with pytest.raises(UsageError, match=r"Name yours .*issue\.md\.j2"):
         Templates(tmp_path)
 
 

@@ -1,6 +1,7 @@
 """Hand-built findings, for tests of what happens after the scan."""
 
 import random
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from twinwatch.issues import Issue
@@ -42,6 +43,11 @@ def scan(*findings):
 
 def issue(number, about, days_old, status="open"):
     return Issue(number, NOW - timedelta(days=days_old), status, mark(about, COMMIT))
+
+
+def unwritten(marker):
+    """An issue's marker as it was before the issue's text was rendered."""
+    return replace(marker, written=())
 
 
 def advice(about, text="fetch", code="def fetch():\n    return 1", entries=1):

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.support.findings import COMMIT, draft, finding, scan
+from tests.support.findings import COMMIT, draft, finding, scan, unwritten
 from twinwatch.settings import Settings
-from twinwatch.triage import triage
 from twinwatch.triage.identity import mark
+from twinwatch.triage.plan import triage
 
 USERS = finding("users")
 
@@ -22,7 +22,7 @@ def test_created_issue_is_read_back_by_a_later_run(world):
     (listed,) = world.tracker().issues()
     for issue in (created, listed):
         assert (issue.reference, issue.title, issue.body) == (created.reference, written.title, written.body)
-        assert (issue.status, issue.marker) == ("open", mark(USERS, COMMIT))
+        assert (issue.status, unwritten(issue.marker)) == ("open", mark(USERS, COMMIT))
         assert sorted(issue.labels) == ["duplicate-code", "tech debt"]
         assert abs(issue.created - datetime.now(UTC)) < timedelta(minutes=10)
 
@@ -37,7 +37,7 @@ def test_marker_survives_edits_and_crlf(world):
     reference = world.tracker().create(draft(USERS)).reference
     edit = lambda text: (text.replace("- [ ]", "- [x]") + "\nMine.\n```\nopen fence").replace("\n", "\r\n")  # noqa: E731
     world.edit(reference, edit)
-    assert [issue.marker for issue in world.tracker().issues()] == [mark(USERS, COMMIT)]
+    assert [unwritten(issue.marker) for issue in world.tracker().issues()] == [mark(USERS, COMMIT)]
 
 
 def test_issue_with_our_title_and_no_marker_is_not_ours(world, caplog):

@@ -12,8 +12,8 @@ from tests.support.findings import COMMIT, NOW, finding, scan, shape
 from twinwatch.issues import Issue
 from twinwatch.marker import LIMIT, MarkerError, encode, find
 from twinwatch.settings import Settings
-from twinwatch.triage import triage
 from twinwatch.triage.identity import mark
+from twinwatch.triage.plan import triage
 
 FORMATS = Path(__file__).parent.parent / "fixtures" / "formats"
 MARKER = mark(finding("users"), COMMIT)

@@ -6,7 +6,7 @@ from tests.support.findings import NOW, edited, finding, issue, scan, shape
 from twinwatch.issues import Issue
 from twinwatch.output.report import REASONS
 from twinwatch.settings import Settings
-from twinwatch.triage import triage
+from twinwatch.triage.plan import triage
 from twinwatch.triage.rules import RULES
 
 SECOND = 1 / 86_400
@@ -62,6 +62,7 @@ def test_issue_dated_after_the_clock_is_recent_and_zero_days_switch_a_rule_off()
 def test_open_issue_holds_its_finding_however_old():
     assert verdict(USERS, issue(1, USERS, 3000)) == ("open", 1)
     assert verdict(USERS, issue(1, USERS, 3000, "completed")) is None
+    assert verdict(USERS, issue(1, USERS, 3000, "declined")) == ("declined", 1)
 
 
 CODE = shape("users")
@@ -114,8 +115,9 @@ def test_issues_of_this_run_count_and_skipped_findings_use_no_place():
     assert causes == [("recency", USERS.id), ("cooldown", USERS.id), ("minor", None), ("limit", None)]
 
 
-def test_issue_without_our_marker_stops_nothing():
-    assert verdict(USERS, Issue(1, NOW, title=USERS.name, body=" ".join(FILES))) is None
+def test_issue_without_our_marker_is_not_one_of_ours():
+    assert verdict(USERS, Issue(1, NOW, "declined", title=USERS.name, body=" ".join(FILES))) is None
+    assert verdict(USERS, Issue(1, NOW, title="Duplicate code", body=" ".join(FILES)), max_open=1) is None
 
 
 def test_rules_know_the_files_that_a_large_marker_has_no_room_to_name():

@@ -24,6 +24,8 @@ def run(runner: Runner) -> int:
             "analyzed-files": outcome.scan.analyzed_files,
             "findings-count": len(outcome.scan.findings),
             "opened-count": len(references),
+            "closed-count": 0 if outcome.dry_run else len(outcome.upkeep.closed),
+            "updated-count": 0 if outcome.dry_run else len(outcome.upkeep.updated),
             "skipped-count": len(outcome.skipped),
             "issue-numbers": json.dumps([number for number in references if isinstance(number, int)]),
             "json-file": json_file,

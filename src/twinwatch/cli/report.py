@@ -14,14 +14,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = _EPILOG
     options.add_path(parser)
     options.add_format(parser, "text", "json", "ndjson", "markdown")
-    options.add_settings(parser, "window", "tracker", "issues", "templates", *options.SCANNING)
+    options.add_settings(parser, "window", "tracker", "issues", "allow", "templates", *options.SCANNING)
 
 
 def run(arguments: argparse.Namespace) -> int:
     from twinwatch.commands.report import report
     from twinwatch.commands.request import open_request
     from twinwatch.output.document import to_json, to_ndjson
-    from twinwatch.output.report import report_document, report_lines, report_markdown
+    from twinwatch.output.report import is_idle, report_document, report_lines, report_markdown
     from twinwatch.output.terminal import console, progress_bar
 
     request = open_request(arguments.path, options.given(arguments))
@@ -35,7 +35,7 @@ def run(arguments: argparse.Namespace) -> int:
     elif arguments.format == "markdown":
         sys.stdout.write(report_markdown(outcome))
     else:
-        if not outcome.scan.changed_files:
+        if is_idle(outcome):
             print(NOTHING_TO_SCAN, file=sys.stderr)
         sys.stdout.write((to_json if arguments.format == "json" else to_ndjson)(report_document(outcome)))
     return 0

@@ -1,21 +1,25 @@
 """Writes the title and body of an issue. Every text that a template gets is already inert Markdown."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from twinwatch import __version__
 from twinwatch.errors import UsageError
-from twinwatch.issues import TITLE_PREFIX, Draft
-from twinwatch.marker import OPENING, Marker, encode
+from twinwatch.issues import TITLE_PREFIX, Draft, Issue
+from twinwatch.marker import Marker, encode
 from twinwatch.model import Advice, Code, Copy, Difference, Finding, Scan, Sentence, Step
-from twinwatch.output.markdown import code_span, defused, fenced, open_fence, phrase, sentence
+from twinwatch.output.markdown import BODY_LIMIT, closed, code_span, cut, defused, fenced, phrase, sentence, unmarked
 from twinwatch.output.plain import counted, valid
+from twinwatch.output.references import issue_mention
+from twinwatch.output.revision import DIGEST_ROOM, digests
 from twinwatch.output.templating import Templates
 
+if TYPE_CHECKING:
+    from twinwatch.overlap import Overlap
+
 TEMPLATE = "issue.md.j2"
-BODY_LIMIT = 60_000
-"""Bytes. GitHub takes 65,536 characters; the rest is room for people's edits and their CRLF line ends."""
 TITLE_LIMIT = 256
 
 Link = Callable[[Copy], str | None]
@@ -33,29 +37,54 @@ class _Room:
 
 _ROOMS = (_Room(200, 80, 20, 240), _Room(60, 60, 12, 200), _Room(20, 30, 8, 120), _Room(3, 10, 3, 80))
 """Tried in turn, until the body fits."""
-_CUT = "\n\nThe rest was cut to fit GitHub's size limit."
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """The other issues that an issue points to."""
+
+    earlier: Sequence[Issue] = ()
+    """The one that was closed with these copies still there, if any."""
+    related: Sequence["Overlap"] = ()
 
 
 def draft_issue(
-    templates: Templates, scan: Scan, finding: Finding, advice: Advice, marker: Marker, link: Link
+    templates: Templates,
+    scan: Scan,
+    finding: Finding,
+    advice: Advice,
+    marker: Marker,
+    link: Link,
+    links: Links | None = None,
 ) -> Draft:
-    ending = f"\n\n{encode(marker)}\n"
-    budget = BODY_LIMIT - len(ending)
+    title = TITLE_PREFIX + _name(finding)
+
+    def ending(text: str) -> str:
+        return f"\n\n{encode(replace(marker, written=digests(title, text)))}\n"
+
     for room in _ROOMS:
         variables = _variables(scan, finding, advice, link, room)
-        text = valid(templates.render(TEMPLATE, variables)).strip()
+        text = valid(templates.render(TEMPLATE, variables | _linked(links or Links()))).strip()
         if templates.folder:
             # A filter, or backticks around a variable, can undo the code spans that it came with.
             text = defused(text, repr(variables))
         # The duplicated code may itself hold a marker, which must not pass for this issue's.
-        text = text.replace(OPENING, OPENING.replace(" ", " \u200b"))
-        if len((body := _closed(text)).encode()) <= budget:
+        text = closed(unmarked(text))
+        if len((text + ending(text)).encode()) <= BODY_LIMIT:
             break
     else:
-        # Only at a line end, as half a code span is no longer code.
-        kept = text.encode()[: budget - 1_000].decode(errors="ignore").rpartition("\n")[0]
-        body = _closed(kept) + _CUT
-    return Draft(finding, TITLE_PREFIX + _name(finding), body + ending)
+        text = cut(text, BODY_LIMIT - len(encode(marker)) - DIGEST_ROOM)
+    return Draft(finding, title, text + ending(text))
+
+
+def _linked(links: Links) -> dict[str, object]:
+    def why(overlap: "Overlap") -> str:
+        return f"overlap score {overlap.score}" if overlap.title_match == "none" else f"{overlap.title_match} title"
+
+    return {
+        "raised_before": "".join(map(issue_mention, links.earlier)),
+        "related": [{"issue": issue_mention(each.issue), "why": why(each)} for each in links.related],
+    }
 
 
 def check_template(templates: Templates) -> None:
@@ -66,13 +95,8 @@ def check_template(templates: Templates) -> None:
     differences, steps = (Difference(words, ("1", "2")),), (Step(words, "pass"),)
     advice = Advice((words,), "pass", "python", copies, differences, words, (words,), words, steps)
     variables = _variables(Scan(commit="0" * 40), finding, advice, lambda copy: copy.path, _ROOMS[0])
-    if not templates.render(TEMPLATE, variables).strip():
+    if not templates.render(TEMPLATE, variables | _linked(Links())).strip():
         raise UsageError(f"The template {TEMPLATE} gives an empty issue.", "Write the issue's body in it.")
-
-
-def _closed(text: str) -> str:
-    fence = open_fence(text)
-    return f"{text}\n{fence}" if fence else text
 
 
 def _name(finding: Finding) -> str:

@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from twinwatch.issues import Issue, Opened, Outcome, Skipped
+from twinwatch.issues import Opened, Outcome, Skipped
 from twinwatch.marker import OPENING
 from twinwatch.model import NOTHING_TO_SCAN, Finding
+from twinwatch.output.changes import upkeep_entries, upkeep_lines, upkeep_markdown
 from twinwatch.output.document import scan_document
 from twinwatch.output.markdown import code_span, fenced, phrase
-from twinwatch.output.plain import counted, inert, valid
+from twinwatch.output.plain import counted, inert
+from twinwatch.output.references import issue_link, reference_of
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -18,7 +20,14 @@ REASONS = {
     "frequency": "too many open issues have this pattern key",
     "cooldown": "one of the files is in a recent issue",
     "open": "it already has an open issue",
+    "declined": "its issue was declined or dismissed",
+    "exhausted": "it was raised twice, and closed both times with the copies still there",
+    "stale": "a bot closed its issue, and the copies have not changed since",
+    "title": "a maintainer's open issue has this title, and names a file or symbol of it",
+    "overlap": "a maintainer's open issue covers it, and names a file or symbol of it",
+    "allowed": "it is on the allow-list",
     "minor": "a fix would gain less than min-worth",
+    "ceiling": "max-open of our issues are open",
     "limit": "this run has opened its max-issues",
 }
 _SHOWN = 5
@@ -34,32 +43,28 @@ def report_document(outcome: Outcome) -> dict[str, Any]:
         "dry_run": outcome.dry_run,
         "opened": [_opened_entry(each) for each in outcome.opened],
         "skipped": [
-            {"finding": skip.finding.id, "rule": skip.rule, "issue": _reference(skip.issue)} for skip in outcome.skipped
+            {"finding": skip.finding.id, "rule": skip.rule, "issue": reference_of(skip.issue)}
+            for skip in outcome.skipped
         ],
-        "closed": [{"issue": _reference(issue)} for issue in outcome.closed],
+        **upkeep_entries(outcome.upkeep),
     }
 
 
 def _opened_entry(opened: Opened) -> dict[str, Any]:
     draft, issue = opened.draft, opened.issue
-    entry = {"finding": draft.finding.id, "title": draft.title, "issue": _reference(issue)}
+    entry = {"finding": draft.finding.id, "title": draft.title, "issue": reference_of(issue)}
     return entry | ({"url": issue.url} if issue else {"url": None, "body": draft.body})
 
 
-def _reference(issue: Issue | None) -> int | str | None:
-    reference = issue.reference if issue else None
-    return valid(reference) if isinstance(reference, str) else reference
-
-
 def report_markdown(outcome: Outcome) -> str:
-    if not outcome.scan.changed_files:
-        return f"{NOTHING_TO_SCAN}\n"
-    lines = ["# Duplicate code report", "", _headline(outcome)]
+    lines = [_headline(outcome)] if is_idle(outcome) else ["# Duplicate code report", "", _headline(outcome)]
+    if earlier := upkeep_markdown(outcome.upkeep):
+        lines += ["", "## Earlier issues", "", *earlier]
     if outcome.opened:
         lines += ["", "## Would open" if outcome.dry_run else "## Opened", ""]
     for each in outcome.opened:
         finding = each.draft.finding
-        issue = f"{_markdown_issue(each.issue)}: " if each.issue else ""
+        issue = f"{issue_link(each.issue)}: " if each.issue else ""
         lines.append(f"- {issue}{phrase(finding.name[:200])} ({_measures(finding)})")
         lines += [f"  - {code_span(place[:300])}" for place in _places(finding)]
     for each in outcome.opened[:_PREVIEWS] if outcome.dry_run else ():
@@ -69,27 +74,20 @@ def report_markdown(outcome: Outcome) -> str:
     for rule, skips in _by_rule(outcome).items():
         lines += ["", f"**{rule}** ({len(skips):,}): {REASONS[rule]}.", ""]
         for skip in skips[:_SHOWN]:
-            cause = f": {_markdown_issue(skip.issue)}" if skip.issue else ""
+            cause = f": {issue_link(skip.issue)}" if skip.issue else ""
             lines.append(f"- {phrase(skip.finding.name[:200])} at {code_span(skip.finding.copies[0].place)}{cause}")
         if len(skips) > _SHOWN:
             lines.append(f"- and {len(skips) - _SHOWN:,} more, listed in the JSON")
     return "\n".join(lines) + "\n"
 
 
-def _markdown_issue(issue: Issue) -> str:
-    if isinstance(issue.reference, str):
-        return code_span(issue.reference)
-    return f"[{issue.name}](<{issue.url}>)" if issue.url else issue.name
-
-
 def report_lines(outcome: Outcome) -> Iterator["Text"]:
     """The terminal's view. No line starts with the repository's text, which could be a command to a job's runner."""
     from rich.text import Text
 
-    if not outcome.scan.changed_files:
-        yield Text(NOTHING_TO_SCAN)
-        return
-    yield Text(_headline(outcome), "bold")
+    yield Text(_headline(outcome), "" if is_idle(outcome) else "bold")
+    if earlier := list(upkeep_lines(outcome.upkeep)):
+        yield from map(Text, ["", *earlier])
     for each in outcome.opened:
         finding = each.draft.finding
         yield Text()
@@ -111,9 +109,18 @@ def report_lines(outcome: Outcome) -> Iterator["Text"]:
             yield Text(f"  and {len(skips) - _SHOWN:,} more; --format json lists them all", "dim")
 
 
+def is_idle(outcome: Outcome) -> bool:
+    """Whether nothing changed in the window, and no earlier finding was reconsidered."""
+    return not outcome.scan.changed_files and not outcome.scan.findings
+
+
 def _headline(outcome: Outcome) -> str:
+    if is_idle(outcome):
+        return NOTHING_TO_SCAN
     scan = outcome.scan
     compared = f"Compared {counted(scan.changed_files, 'changed file')} with {scan.analyzed_files:,} in all"
+    if not scan.changed_files:
+        compared = "Nothing changed lately, so only earlier findings were reconsidered"
     unread = f" {counted(len(scan.skipped_files), 'path')} left out; the JSON says why." if scan.skipped_files else ""
     if not scan.findings:
         return f"{compared}: no significant duplication.{unread}"

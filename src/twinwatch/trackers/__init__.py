@@ -16,7 +16,7 @@ def open_tracker(root: Path, settings: Settings, environment: Mapping[str, str])
         from twinwatch.trackers.github import GitHubTracker
         from twinwatch.trackers.github_api import Api, Connection
 
-        tracker = GitHubTracker(Api(Connection.from_environment(environment)), settings)
+        tracker = GitHubTracker(Api(Connection.from_environment(environment)), settings, environment.get("GITHUB_REF"))
     else:
         from twinwatch.trackers.local import LocalTracker
 

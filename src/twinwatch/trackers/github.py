@@ -2,28 +2,29 @@
 
 import logging
 from dataclasses import replace
-from typing import Any
 from urllib.parse import quote
 
 from twinwatch import marker
-from twinwatch.clock import parse_time
 from twinwatch.errors import TrackerError, UsageError
-from twinwatch.issues import LABEL, Draft, Issue, Status
+from twinwatch.issues import LABEL, Change, Draft, Issue
 from twinwatch.model import Copy
 from twinwatch.settings import Settings
 from twinwatch.trackers.github_api import Api, RefusedError, UnclearError
-from twinwatch.trackers.interface import lines_address, with_marker
+from twinwatch.trackers.github_replies import LISTING, issue_of
+from twinwatch.trackers.interface import comment_tag, lines_address, with_marker
 
 log = logging.getLogger(__name__)
 
 _OUR_LABEL = {"name": LABEL, "color": "fbca04", "description": "Duplicated code, found by twinwatch"}
 _LABEL_LENGTH = 50
 _ASSIGNEES = 10
-_LISTING = "list the earlier issues"
+_REASONS = {"fixed": "completed", "merged": "duplicate", "dismissed": "not_planned"}
 
 
 class GitHubTracker:
-    def __init__(self, api: Api, settings: Settings) -> None:
+    def __init__(self, api: Api, settings: Settings, ref: str | None = None) -> None:
+        """`ref` is the branch or tag that a workflow runs for."""
+        self._ref, self._default_branch = ref, None
         self._api = api
         self._settings = settings
         self._repository = api.connection.repository
@@ -48,6 +49,7 @@ class GitHubTracker:
             raise UnclearError(job, "the reply was not a repository")
         # After a rename, reads are redirected and writes are not.
         self._repository = repository["full_name"]
+        self._default_branch = repository.get("default_branch")
         if repository.get("has_issues") is False:
             raise TrackerError(
                 f"Issues are switched off in {self._repository}.",
@@ -90,7 +92,7 @@ class GitHubTracker:
     def issues(self) -> list[Issue]:
         # Oldest first, so that an issue opened meanwhile does not shift the pages. Not by label, which people remove.
         path = f"{self._path}/issues?state=all&sort=created&direction=asc&per_page=100"
-        listed = {issue.reference: issue for issue in map(_issue, self._api.pages(_LISTING, path)) if issue}
+        listed = {issue.reference: issue for issue in map(issue_of, self._api.pages(LISTING, path)) if issue}
         self._newest = max((number for number in listed if isinstance(number, int)), default=0)
         issues, strangers = [], set()
         for issue in sorted(listed.values(), key=lambda issue: (issue.created, issue.reference)):
@@ -119,6 +121,51 @@ class GitHubTracker:
                 f"Set bot-login to {issue.author}.",
             )
         return with_marker(issue)
+
+    def reread(self, issue: Issue) -> Issue | None:
+        job = f"show {issue.name}"
+        try:
+            found = issue_of(self._api.get(job, f"{self._path}/issues/{issue.reference}"), job)
+        except RefusedError as error:
+            if error.status not in (404, 410):
+                raise
+            return None
+        # A transferred issue answers from its new home.
+        return with_marker(found) if found and found.url == issue.url else None
+
+    def change(self, change: Change, title: str, body: str) -> None:
+        job, path = f"change {change.issue.name}", f"{self._path}/issues/{change.issue.reference}"
+        content = {"body": body} | ({"title": title} if title != change.issue.title else {})
+        content |= {"state": "closed", "state_reason": _REASONS[change.action]} if change.closes else {}
+        try:
+            self._api.send(job, "PATCH", path, content, repeatable=True)
+        except RefusedError as error:
+            if error.status != 422 or change.action != "merged":
+                raise
+            # Older Enterprise Servers do not know `duplicate`.
+            self._api.send(job, "PATCH", path, content | {"state_reason": "not_planned"}, repeatable=True)
+
+    def comment(self, issue: Issue, text: str, key: str) -> None:
+        job, path = f"comment on {issue.name}", f"{self._path}/issues/{issue.reference}/comments"
+
+        def is_there() -> bool:
+            comments = (each for each in self._api.pages(job, f"{path}?per_page=100") if isinstance(each, dict))
+            tagged = (each for each in comments if comment_tag(key) in (each.get("body") or ""))
+            return any(self.trusts((each.get("user") or {}).get("login")) for each in tagged)
+
+        try:
+            if not is_there():
+                self._api.send(job, "POST", path, {"body": f"{text.rstrip()}\n\n{comment_tag(key)}"}, repeatable=False)
+        except UnclearError:
+            if not is_there():
+                raise
+        except RefusedError as error:
+            if error.status != 403 or "locked" not in error.cause.lower():
+                raise
+            log.warning("%s is locked, so it gets no comment.", issue.name)
+
+    def is_on_default_branch(self) -> bool:
+        return not self._ref or not self._default_branch or self._ref == f"refs/heads/{self._default_branch}"
 
     def link(self, copy: Copy, commit: str | None) -> str | None:
         base = f"{self._api.connection.server_url}/{self._repository}/blob/{commit}"
@@ -152,7 +199,7 @@ class GitHubTracker:
             issue = self._post(draft)
             log.warning("GitHub cannot assign %s, so issues are opened without assignees.", " or ".join(refused))
             return issue
-        issue_or_none = _issue(reply, job)
+        issue_or_none = issue_of(reply, job)
         if issue_or_none is None:
             raise UnclearError(job, "the reply was not an issue")
         return issue_or_none
@@ -161,7 +208,7 @@ class GitHubTracker:
         """The issue that an unclear request made. The list can lag, so not finding it never allows a second try."""
         path = f"{self._path}/issues?state=all&sort=created&direction=desc&per_page=100"
         try:
-            for issue in filter(None, map(_issue, self._api.pages(_LISTING, path))):
+            for issue in filter(None, map(issue_of, self._api.pages(LISTING, path))):
                 if isinstance(issue.reference, int) and issue.reference <= self._newest:
                     break
                 if _same_text(issue.body, draft.body) and self.trusts(issue.author):
@@ -176,30 +223,3 @@ class GitHubTracker:
 
 def _same_text(first: str, second: str) -> bool:
     return first.split() == second.split()
-
-
-def _issue(entry: Any, job: str = _LISTING) -> Issue | None:
-    """The issue in a reply, with its marker not yet read. None for a pull request."""
-    try:
-        if entry.get("pull_request") is not None:
-            return None
-        return Issue(
-            int(entry["number"]),
-            parse_time(entry["created_at"]),
-            _status(entry["state"], entry.get("state_reason")),
-            title=entry["title"],
-            body=entry.get("body") or "",
-            url=entry.get("html_url"),
-            author=(entry.get("user") or {}).get("login"),
-            labels=tuple(label if isinstance(label, str) else label["name"] for label in entry.get("labels") or ()),
-            updated=parse_time(entry["updated_at"]) if entry.get("updated_at") else None,
-            closed=parse_time(entry["closed_at"]) if entry.get("closed_at") else None,
-        )
-    except (AttributeError, KeyError, TypeError, ValueError):
-        raise UnclearError(job, "the reply was not an issue") from None
-
-
-def _status(state: str, reason: str | None) -> Status:
-    if state == "open":
-        return "open"
-    return "declined" if reason in ("not_planned", "duplicate") else "completed"

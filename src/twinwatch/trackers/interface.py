@@ -6,7 +6,7 @@ from typing import Protocol
 from urllib.parse import quote
 
 from twinwatch import marker
-from twinwatch.issues import Draft, Issue
+from twinwatch.issues import Change, Draft, Issue
 from twinwatch.model import Copy
 
 log = logging.getLogger(__name__)
@@ -24,6 +24,21 @@ class Tracker(Protocol):
     def create(self, draft: Draft) -> Issue:
         """Open one issue, whole or not at all, with our label and the user's labels and assignees."""
 
+    def reread(self, issue: Issue) -> Issue | None:
+        """One of our issues as it is now, or None when it is gone."""
+
+    def change(self, change: Change, title: str, body: str) -> None:
+        """Set an issue's text and, if the change closes it, its status: all in one write, which can be repeated."""
+
+    def comment(self, issue: Issue, text: str, key: str) -> None:
+        """Add a comment, unless the issue has one of ours with this key."""
+
+    def trusts(self, login: str | None) -> bool:
+        """Whether an issue's author may speak for the project."""
+
+    def is_on_default_branch(self) -> bool:
+        """False when the run is known to be for another branch, whose code says nothing of what is fixed."""
+
     def link(self, copy: Copy, commit: str | None) -> str | None:
         """The address of a copy's lines, as seen from an issue. `commit` is None for uncommitted lines."""
 
@@ -35,6 +50,10 @@ def with_marker(issue: Issue) -> Issue:
     except marker.MarkerError as error:
         log.warning("The marker in %s %s. That issue is left alone.", issue.name, error)
         return replace(issue, unreadable_finding=error.finding)
+
+
+def comment_tag(key: str) -> str:
+    return f"{marker.OPENING}note v1 {quote(key, safe='')} -->"
 
 
 def lines_address(path: str, copy: Copy) -> str:

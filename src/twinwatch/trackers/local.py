@@ -2,19 +2,20 @@
 
 import logging
 import os
-import secrets
 import stat
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 
 from twinwatch import marker
 from twinwatch.errors import TrackerError, UsageError
-from twinwatch.issues import LABEL, Draft, Issue
+from twinwatch.issues import LABEL, Change, Draft, Issue
 from twinwatch.model import Copy
+from twinwatch.repository.writing import replace_file, spare_file
 from twinwatch.settings import Settings
 from twinwatch.trackers import report_file
-from twinwatch.trackers.interface import lines_address, with_marker
+from twinwatch.trackers.interface import comment_tag, lines_address, with_marker
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ class LocalTracker:
         return sorted(filter(None, issues), key=lambda issue: issue.created)
 
     def create(self, draft: Draft) -> Issue:
-        created = self._settings.now or self._settings.clock().replace(microsecond=0)
+        created = self._now()
         labels = list(dict.fromkeys([LABEL, *self._settings.label]))
         text = report_file.compose(draft, created, labels, self._settings.assignee)
         try:
@@ -71,11 +72,54 @@ class LocalTracker:
             raise TrackerError(f"A report cannot be written in {self._folder}: {error.strerror}.", _REMEDY) from None
         return with_marker(report_file.parse(text, self._reference(path), created))
 
+    def reread(self, issue: Issue) -> Issue | None:
+        try:
+            text, _ = self._source(issue)
+        except (FileNotFoundError, UnicodeError):
+            return None
+        except OSError as error:
+            raise TrackerError(f"{issue.name} cannot be read: {error.strerror}.", _REMEDY) from None
+        return with_marker(report_file.parse(text, issue.name, issue.created))
+
+    def change(self, change: Change, title: str, body: str) -> None:
+        fields: dict[str, str | datetime] = {"title": title} if title != change.issue.title else {}
+        fields |= {"status": change.status, "closed": self._now()} if change.closes else {}
+        self._rewrite(change.issue, fields, body)
+
+    def comment(self, issue: Issue, text: str, key: str) -> None:
+        if comment_tag(key) not in issue.body:
+            heading = f"## Comment of {self._now():%Y-%m-%d}"
+            self._rewrite(issue, {}, f"{issue.body.rstrip()}\n\n{heading}\n\n{text}\n\n{comment_tag(key)}\n")
+
+    def trusts(self, login: str | None) -> bool:
+        """Whoever can put a file in the folder has write access."""
+        return True
+
+    def is_on_default_branch(self) -> bool:
+        return True
+
     def link(self, copy: Copy, commit: str | None) -> str | None:
         # With --rev, the working tree may hold other lines. From outside, the link would hold this machine's paths.
         if self._settings.rev or not self._inside:
             return None
         return lines_address("../" * len(self._folder.relative_to(self._root).parts) + copy.path, copy)
+
+    def _now(self) -> datetime:
+        return self._settings.now or self._settings.clock().replace(microsecond=0)
+
+    def _source(self, issue: Issue) -> tuple[str, str]:
+        """A report's text, in which every byte is kept, and its encoding."""
+        data = (self._root / issue.name).read_bytes()
+        return data.decode(_encoding(data), "surrogateescape"), _encoding(data)
+
+    def _rewrite(self, issue: Issue, fields: Mapping[str, str | datetime], body: str) -> None:
+        try:
+            text, encoding = self._source(issue)
+            # Without its header, a report would be dated by this write.
+            text = report_file.recompose(text, {"created": issue.created, **fields}, body)
+            replace_file(self._root / issue.name, text.encode(encoding, "surrogateescape"))
+        except OSError as error:
+            raise TrackerError(f"{issue.name} cannot be written: {error.strerror}.", _REMEDY) from None
 
     def _reference(self, path: Path) -> str:
         return (path.relative_to(self._root) if self._inside else path).as_posix()
@@ -88,9 +132,7 @@ class LocalTracker:
             problem = "is too large for a report"
         else:
             data = path.read_bytes()
-            # An editor may have saved it in another encoding. The header and the marker are ASCII, and survive that.
-            encoding = "utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-            text = data.decode(encoding, "replace")
+            text = data.decode(_encoding(data), "replace")
             issue = report_file.parse(text, reference, datetime.fromtimestamp(details.st_mtime, UTC))
             if marker.is_marked(issue.body):
                 return with_marker(issue)
@@ -105,24 +147,25 @@ class LocalTracker:
         return None
 
 
+def _encoding(data: bytes) -> str:
+    # An editor may have saved it in another encoding. The header and the marker are ASCII, and survive that.
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return "utf-16"
+    return "utf-8-sig" if data.startswith(b"\xef\xbb\xbf") else "utf-8"
+
+
 def _write_new(path: Path, data: bytes) -> bool:
     """Make `path` appear whole, unless the name is taken."""
-    spare = path.with_name(f".{secrets.token_hex(8)}.tmp")
     try:
-        with spare.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        try:
-            os.link(spare, path)
-        except FileExistsError:
-            raise
-        except OSError:
-            # Some file systems have no hard links. Claim the name first, since a rename would overwrite.
-            path.touch(exist_ok=False)
-            spare.replace(path)
+        with spare_file(path, data) as spare:
+            try:
+                os.link(spare, path)
+            except FileExistsError:
+                raise
+            except OSError:
+                # Some file systems have no hard links. Claim the name first, since a rename would overwrite.
+                path.touch(exist_ok=False)
+                spare.replace(path)
     except FileExistsError:
         return False
-    finally:
-        spare.unlink(missing_ok=True)
     return True

@@ -6,7 +6,7 @@ The lines are valid YAML, so GitHub and editors show them as a table. People edi
 import json
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import cast, get_args
 
@@ -32,11 +32,28 @@ def compose(draft: Draft, created: datetime, labels: Sequence[str], assignees: S
     fields = {
         "title": json.dumps(draft.title, ensure_ascii=False),
         "status": "open",
-        "created": created.astimezone(UTC).isoformat().replace("+00:00", "Z"),
+        "created": _stamp(created),
         "labels": json.dumps(labels),
         "assignees": json.dumps(assignees),
     }
     return "".join(["---\n", *(f"{key}: {value}\n" for key, value in fields.items()), "---\n\n", draft.body])
+
+
+def recompose(text: str, fields: Mapping[str, str | datetime], body: str) -> str:
+    """A report with those fields set and a new body. Its other fields and its line ends stay."""
+    header = _HEADER.match(text.replace("\r\n", "\n"))
+    lines = (header[1] or "").split("\n")[:-1] if header else []
+    for key, value in fields.items():
+        written = _stamp(value) if isinstance(value, datetime) else value
+        line = f"{key}: {json.dumps(written, ensure_ascii=False) if key == 'title' else written}"
+        places = [at for at, each in enumerate(lines) if (field := _FIELD.match(each)) and field[1].lower() == key]
+        at = places[-1] if places else len(lines)
+        lines[at : at + 1] = [line]
+    return "\n".join(["---", *lines, "---", "", body]).replace("\n", "\r\n" if "\r\n" in text else "\n")
+
+
+def _stamp(time: datetime) -> str:
+    return time.astimezone(UTC).isoformat().replace("+00:00", "Z")
 
 
 def parse(text: str, reference: str, modified: datetime) -> Issue:
@@ -47,15 +64,16 @@ def parse(text: str, reference: str, modified: datetime) -> Issue:
     body = text[header.end() :] if header else text
     name = reference.rpartition("/")[2]
     heading, dated = _HEADING.search(body), OUR_NAME.fullmatch(name)
+    status = _status(fields.get("status", ""), reference)
     return Issue(
         reference,
         _time(fields.get("created", "")) or _time(dated[1] if dated else "") or modified,
-        _status(fields.get("status", ""), reference),
+        status,
         title=_text(fields.get("title", "")) or (heading[1].strip() if heading else name),
         body=body,
         labels=_list(fields.get("labels", "")),
         updated=modified,
-        closed=_time(fields.get("closed", "")),
+        closed=None if status == "open" else _time(fields.get("closed", "")) or modified,
     )
 
 

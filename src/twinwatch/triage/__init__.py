@@ -1,5 +1,4 @@
-"""Decides which findings get an issue. It reads and writes nothing."""
+"""Decides which findings get an issue, and what becomes of earlier issues. It never writes to a tracker.
 
-from twinwatch.triage.plan import Plan, triage
-
-__all__ = ["Plan", "triage"]
+Most modules here load NumPy, which an idle run does without, so this one imports none of them.
+"""

@@ -1,16 +1,16 @@
 """Goes down the ranked findings, and gives each an issue or a reason for having none."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 
+from twinwatch.clock import window_start
 from twinwatch.issues import Issue, Skipped
-from twinwatch.marker import Marker
+from twinwatch.marker import Marker, Run
 from twinwatch.model import Finding, Scan
 from twinwatch.settings import Settings
-from twinwatch.triage.history import History
-from twinwatch.triage.identity import mark
 from twinwatch.triage.rules import Facts, first_match
+from twinwatch.triage.world import World
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,13 +21,33 @@ class Plan:
 
 
 def triage(scan: Scan, earlier: Iterable[Issue], settings: Settings, now: datetime) -> Plan:
-    facts = Facts(History(earlier), settings, now)
+    """The plan for a scan, from the issues alone."""
+    world = World()
+    world.commit = scan.commit
+    return decide(scan.findings, Facts.of(earlier, settings, now, world))
+
+
+def decide(findings: Sequence[Finding], facts: Facts) -> Plan:
+    settings, history = facts.settings, facts.history
+    runs = [issue.marker.run for issue in history.issues if issue.marker and issue.marker.run]
+    latest = max(runs, key=lambda run: (run.serial, -run.last), default=None)
+    first = serial = latest.serial + 1 if latest else 1
+    # A run that was killed is finished, not begun again with three more places.
+    if (
+        latest
+        and latest.commit == facts.world.commit
+        and serial <= min(latest.last, latest.first + settings.max_issues - 1)
+    ):
+        first, history.planned = latest.first, serial - latest.first
     to_open, skipped = [], []
-    for finding in scan.findings:
+    for finding in findings:
         if skip := first_match(finding, facts):
             skipped.append(skip)
         else:
-            marker = mark(finding, scan.commit)
-            to_open.append((finding, marker))
-            facts.history.add(Issue(None, now, marker=marker))
-    return Plan(tuple(to_open), tuple(skipped))
+            to_open.append((finding, facts.world.mark(finding)))
+            history.add(Issue(None, facts.now, marker=to_open[-1][1]))
+    since = 0 if settings.all else int(window_start(settings.since, facts.now).timestamp())
+    was_full = any(skip.rule == "limit" for skip in skipped)
+    run = Run(serial, first, serial + len(to_open) - 1, facts.world.commit, since, was_full)
+    marked = [(each, replace(marker, run=run._replace(serial=at))) for at, (each, marker) in enumerate(to_open, serial)]
+    return Plan(tuple(marked), tuple(skipped))

@@ -1,0 +1,192 @@
+"""Replays 180 daily runs of `report` over real history, with the local tracker, and declines every third issue.
+
+Nobody else touches an issue, and the ceiling is lifted so that it hides no repeat. `git blame` is the judge, so that
+no fingerprint or token has a say: a line is known by the commit, file and place in which it was first written.
+"""
+
+import json
+import re
+import tempfile
+from collections import Counter
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from benchmarks.clones import clone, git, meets, parser, rows
+from twinwatch.commands.report import report
+from twinwatch.commands.request import open_request
+from twinwatch.indexing import survey
+from twinwatch.issues import Outcome
+from twinwatch.model import Finding
+from twinwatch.settings import Settings
+
+HEADS = {
+    "cli/cli": "44ee17760709bedf1cad7e452e61751489b81a33",
+    "restic/restic": "a80be1478a4c537f8396e0db2b05120aa78f11e0",
+}
+DAYS = 180
+_BLAMED = re.compile(r"^([0-9a-f]{40}) (\d+) (\d+).*?^filename ([^\n]*)\n\t([^\n]*)", re.MULTILINE | re.DOTALL)
+
+Line = tuple[str, str, str]
+
+
+@dataclass
+class Record:
+    """An issue, with the lines of its copies at its opening and at each update."""
+
+    number: int
+    day: datetime
+    commit: str
+    finding: Finding
+    is_under_ceiling: bool
+    state: str = "open"
+    versions: list[tuple[str, Finding]] = field(default_factory=list)
+
+
+class Judge:
+    def __init__(self, repository: Path) -> None:
+        self._repository = repository
+        self._blame = cache(self._read_blame)
+
+    def is_same(self, earlier: Record, commit: str, finding: Finding) -> bool:
+        """Whether two of the finding's copies each share half of their lines, or of the other's, with the issue's."""
+        ours = self._copies(commit, finding)
+        for version in earlier.versions:
+            theirs = self._copies(*version)
+            met = [{at for at, other in enumerate(theirs) if _share(copy, other)} for copy in ours]
+            if sum(map(bool, met)) >= 2 and len(set().union(*met)) >= 2:
+                return True
+        return False
+
+    def standing(self, record: Record, commit: str) -> int:
+        """How many of the issue's latest copies keep half of their lines at `commit`."""
+        then, finding = record.versions[-1]
+        changes = git(self._repository, "diff", "--name-status", "-M", then, commit).splitlines()
+        moves = {old: None if kind == "D" else [old, *new][-1] for kind, old, *new in (c.split("\t") for c in changes)}
+        paths = filter(None, (moves.get(path, path) for path in finding.file_paths))
+        lines = {line for path in paths for line in self._blame(commit, path).values()}
+        return sum(2 * len(copy & lines) >= len(copy) for copy in self._copies(then, finding))
+
+    def _copies(self, commit: str, finding: Finding) -> list[set[Line]]:
+        return [
+            {line for at, line in self._blame(commit, copy.path).items() if copy.start_line <= at <= copy.end_line}
+            for copy in finding.copies
+        ]
+
+    def _read_blame(self, commit: str, path: str) -> dict[int, Line]:
+        """The lines that hold a word, by number."""
+        found = _BLAMED.findall(git(self._repository, "blame", "-w", "--line-porcelain", commit, "--", path))
+        return {int(at): (origin, name, was) for origin, was, at, name, text in found if re.search(r"\w", text)}
+
+
+def _share(first: set[Line], second: set[Line]) -> bool:
+    return 2 * len(first & second) >= min(len(first), len(second)) > 0
+
+
+class Replay:
+    def __init__(self, repository: Path, reports: Path) -> None:
+        self._repository, self._reports, self._judge = repository, reports, Judge(repository)
+        self.records: dict[object, Record] = {}
+        self.totals: Counter[str] = Counter()
+
+    def run(self, head: str) -> None:
+        log = git(self._repository, "log", "--first-parent", "--format=%H %cI", head).splitlines()
+        commits = [(commit, datetime.fromisoformat(time)) for commit, time in map(str.split, log)]
+        for back in reversed(range(DAYS)):
+            now = commits[0][1] + timedelta(hours=1, days=-back)
+            commit = next(commit for commit, time in commits if time <= now)
+            settings = {"rev": commit, "now": now, "reports-dir": self._reports, "max-open": 10_000, "jobs": 1}
+            self._note(report(open_request(self._repository, settings)), commit, now)
+        left_open = [each for each in self.records.values() if each.state == "open"]
+        self.totals["open at the end with under two copies"] += sum(
+            self._judge.standing(e, head) < 2 for e in left_open
+        )
+
+    def _note(self, outcome: Outcome, commit: str, now: datetime) -> None:
+        for change in outcome.upkeep.changes:
+            record = self.records[change.issue.reference]
+            self.totals[change.action] += 1
+            if change.finding:
+                record.versions.append((commit, change.finding))
+            elif change.closes:
+                record.state = change.action
+                print(f"  {now:%F} issue {record.number} {change.action} in {change.commit}", flush=True)
+                self._fault("wrong closes", record, self._judge.standing(record, commit) >= 2)
+        for opened in outcome.opened:
+            assert opened.issue
+            self._open(opened.issue.name, opened.draft.finding, commit, now)
+
+    def _open(self, reference: str, finding: Finding, commit: str, now: datetime) -> None:
+        earlier = list(self.records.values())
+        is_under = sum(each.state == "open" for each in earlier) < Settings().max_open
+        record = self.records[reference] = Record(len(earlier) + 1, now, commit, finding, is_under)
+        record.versions.append((commit, finding))
+        self.totals["opened"] += 1
+        print(f"  {now:%F} issue {record.number} (worth {finding.worth:g}): {finding.name}", flush=True)
+        same = {each.state for each in earlier if self._judge.is_same(each, commit, finding)}
+        self._fault("declined findings back", record, "declined" in same)
+        self._fault("repeats", record, bool(same - {"declined"}))
+        if record.number % 3 == 0:
+            path = Path(reference)
+            path.write_bytes(path.read_bytes().replace(b"status: open", b"status: declined", 1))
+            record.state = "declined"
+            self.totals["declined"] += 1
+
+    def _fault(self, kind: str, record: Record, happened: bool) -> None:
+        self.totals[kind] += happened
+        if happened:
+            print(f"  FAULT, {kind}: issue {record.number}", flush=True)
+
+
+def _row(name: str, record: Record) -> dict[str, Any]:
+    copies = [{"path": copy.path, "start": copy.start_line, "end": copy.end_line} for copy in record.finding.copies]
+    return {"repo": name, "commit": record.commit, "copies": copies}
+
+
+def _label(row: dict[str, Any], labels: list[dict[str, Any]]) -> str:
+    """The label of the same copies at the same commit."""
+    copies = [{"path": each["path"], "start_line": each["start"], "end_line": each["end"]} for each in row["copies"]]
+    for label in labels:
+        if (label["repo"], label["commit"], len(label["copies"])) == (row["repo"], row["commit"], len(copies)) and all(
+            map(meets, copies, label["copies"])
+        ):
+            return str(label["label"])
+    return "unlabelled"
+
+
+def _print_summary(name: str, replay: Replay) -> None:
+    labels, records = rows("labels/replay.jsonl"), list(replay.records.values())
+    for record in records:
+        if _label(_row(name, record), labels) == "unlabelled":
+            print("  unlabelled:", json.dumps(_row(name, record) | {"issue": record.number}))
+    print(f"{name}: {dict(replay.totals)}, {30 * len(records) / DAYS:.1f} issues a month")
+    for title, chosen in (("all", records), ("under the default ceiling", [r for r in records if r.is_under_ceiling])):
+        print(f"{name}, {title}: {dict(Counter(_label(_row(name, each), labels) for each in chosen))}", flush=True)
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("repositories", nargs="*", default=list(HEADS), help="some of: " + ", ".join(HEADS))
+    chosen = arguments.parse_args()
+    real = survey.survey
+    last: dict[str, Any] = {}
+
+    def once_a_commit(snapshot: Any, *rest: Any) -> Any:
+        """Most days have the commit of the day before, and the same findings."""
+        if snapshot.commit not in last:
+            last.clear()
+            last[snapshot.commit] = real(snapshot, *rest)
+        return last[snapshot.commit]
+
+    for name in chosen.repositories:
+        with tempfile.TemporaryDirectory() as reports, patch.object(survey, "survey", once_a_commit):
+            replay = Replay(clone(chosen.clones, name), Path(reports))
+            replay.run(HEADS[name])
+        _print_summary(name, replay)
+
+
+if __name__ == "__main__":
+    main()

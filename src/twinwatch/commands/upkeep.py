@@ -1,0 +1,103 @@
+"""Looks after the open issues: closes those that are fixed or double, and updates those whose copies changed."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from twinwatch.commands.scan import Analysis
+from twinwatch.commands.writing import Edit, commented
+from twinwatch.errors import GitError
+from twinwatch.issues import Case, Change, Held, Issue
+from twinwatch.output.templating import Templates
+from twinwatch.parsing.languages import is_source
+from twinwatch.repository.lineage import Lineage
+from twinwatch.trackers import Tracker
+from twinwatch.triage.doubles import are_doubles, merges
+
+if TYPE_CHECKING:
+    from twinwatch.commands.casework import Casework
+
+log = logging.getLogger(__name__)
+
+
+_UNRELATED = "the scanned commit does not descend from the one that it names"
+
+
+class Caretaker:
+    def __init__(self, analysis: Analysis, tracker: Tracker) -> None:
+        self._analysis, self._tracker = analysis, tracker
+        commit = analysis.snapshot.commit
+        self._lineage = Lineage(analysis.project.git, commit) if commit else None
+
+    @cached_property
+    def casework(self) -> "Casework":
+        from twinwatch.commands.casework import Casework  # It loads NumPy, which an idle run does without.
+
+        return Casework(self._analysis, self._tracker, self._lineage)
+
+    def plan(self, issues: Sequence[Issue], thorough: bool = False) -> tuple[list[Edit], list[Held]]:
+        """Unless `thorough`, an issue is looked at only when some source file changed since its marker's commit."""
+        doubles = {change.issue.reference: change for change in merges(issues, are_doubles)}
+        remaining = [each for each in issues if each.status == "open" and each.reference not in doubles]
+        examined = list(self._cases(remaining, thorough))
+        decided = [each for each in examined if isinstance(each, Held)]
+        outcomes = [*decided, *self._decide([each for each in examined if isinstance(each, Case)])]
+        changes = [*doubles.values(), *(each for each in outcomes if isinstance(each, Change))]
+        changed = {change.issue.reference for change in changes}
+        changes += _reopened(each for each in remaining if each.reference not in changed)
+        return self._rendered(changes, issues), [each for each in outcomes if isinstance(each, Held)]
+
+    def _cases(self, issues: Iterable[Issue], thorough: bool) -> Iterator[Case | Held]:
+        lineage, scope = self._lineage, self._analysis.project.scope
+        for issue in issues:
+            marker = issue.marker
+            if not marker or (scope and not any(f"{path}/".startswith(f"{scope}/") for path in marker.paths)):
+                continue
+            try:
+                if not self._tracker.is_on_default_branch():
+                    yield Held(issue, "this run is not on the default branch")
+                elif not lineage or not marker.commit:
+                    yield from [Case(issue, marker, {}, "it names no commit")] if not marker.commit else []
+                elif lineage.descends_from(marker.commit, issue.created):
+                    edits = lineage.edits(marker.commit, lineage.head)
+                    if thorough or marker.uncommitted or any(is_source(path or "") for edit in edits for path in edit):
+                        yield Case(issue, marker, dict(edits))
+                elif lineage.replaces(marker.commit, issue.created):
+                    yield Case(issue, marker, {}, _UNRELATED)
+                else:
+                    yield Held(issue, _UNRELATED)
+            except GitError as error:
+                log.warning("%s is not checked. %s", issue.name, error)
+                yield Held(issue, "the history since its commit cannot be read")
+
+    def _decide(self, cases: Sequence[Case]) -> list[Change | Held]:
+        if not cases:
+            return []
+        from twinwatch.triage.upkeep import upkeep
+
+        analysis, casework = self._analysis, self.casework
+        paths = {path for case in cases for path in (*case.marker.paths, *case.moves.values()) if path}
+        findings = analysis.findings_in(frozenset(paths) | analysis.changed)
+        return list(upkeep(cases, findings, casework, casework.evidence, analysis.settings.min_worth))
+
+    def _rendered(self, changes: Sequence[Change], issues: Sequence[Issue]) -> list[Edit]:
+        edits = commented([each for each in changes if not each.finding], Templates(self._analysis.settings.templates))
+        if updates := [(change, change.finding) for change in changes if change.finding]:
+            facts = self.casework.facts(as_changed(issues, map(Edit, changes)))
+            edits += [Edit(each, self.casework.draft(what, each.marker, facts, [each.issue])) for each, what in updates]
+        return edits
+
+
+def as_changed(issues: Iterable[Issue], edits: Iterable[Edit]) -> list[Issue]:
+    """The issues as they will be once `edits` are made."""
+    after = {edit.change.issue.reference: edit.outcome for edit in edits}
+    return [after.get(issue.reference, issue) for issue in issues]
+
+
+def _reopened(issues: Iterable[Issue]) -> Iterator[Change]:
+    """Clear our close from the markers of reopened issues, or a person's next close would pass for ours."""
+    for issue in issues:
+        if issue.marker and issue.marker.resolution not in ("", "reopened"):
+            yield Change(issue, "reopened", replace(issue.marker, resolution="reopened", merged_into=None))

@@ -1,0 +1,88 @@
+"""What happened between an earlier commit and the scanned one."""
+
+import contextlib
+import re
+from collections.abc import Collection
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from twinwatch.repository import mainline, remote
+from twinwatch.repository.blobs import Objects
+from twinwatch.repository.git import OFFLINE, CommandError, Git, fields
+from twinwatch.repository.mainline import Link
+
+_NAMED_PATHS = 100
+"""More would not fit every system's command line."""
+_FURTHER_BACK = (timedelta(), timedelta(days=90))
+"""Commits that were pushed by fast-forward keep their old dates, so a date alone may stop short."""
+
+
+class Lineage:
+    def __init__(self, git: Git, head: str) -> None:
+        self._git, self.head = git, head
+        self._edits: dict[tuple[str, str], list[mainline.Edit]] = {}
+        self._ancestors = {head}
+
+    def descends_from(self, commit: str, seen: datetime) -> bool:
+        """`commit` was the head at `seen`, or later. A shallow clone is deepened to tell, or raises `GitError`."""
+        if self._is_ancestor(commit):
+            return True
+        for margin in _FURTHER_BACK if self._is_shallow else ():
+            mainline.covering(self._git, self.head, seen - margin)
+            if self._is_ancestor(commit):
+                return True
+        return False
+
+    def replaces(self, commit: str, seen: datetime) -> bool:
+        """Whether `commit` was rebased or squashed away: no branch holds it, and the head is newer."""
+        with contextlib.suppress(CommandError):
+            if _is_id(commit) and self._git.run("for-each-ref", "--count=1", f"--contains={commit}", variables=OFFLINE):
+                return False
+        return mainline.time_of(mainline.latest(self._git, self.head, 1)[0]) >= seen
+
+    def edits(self, earlier: str, later: str) -> list[mainline.Edit]:
+        if earlier == later:
+            return []
+        if (earlier, later) not in self._edits:
+            self._edits[earlier, later] = mainline.edits(self._git, [Link(later, earlier, 0)], "-M")[later]
+        return self._edits[earlier, later]
+
+    def touching(self, earlier: str, paths: Collection[str]) -> list[Link]:
+        """The first-parent commits after `earlier` that changed one of `paths`, oldest first."""
+        options = ("--first-parent", "--timestamp", "--reverse", f"{earlier}..{self.head}")
+        rows = map(str.split, self._git.online("rev-list", *options, "--", *_named(paths)).decode().splitlines())
+        return [Link(commit, None, int(timestamp)) for timestamp, commit in rows]
+
+    def blobs(self, commit: str, paths: Collection[str]) -> dict[str, str]:
+        """The blob id of each of `paths` that is a plain file at `commit`. A partial clone fetches them."""
+        found = {}
+        listing = self._git.online("ls-tree", "-r", "-z", "--full-tree", commit, "--", *_named(paths)) if paths else b""
+        for entry in fields(listing):
+            head, _, path = entry.partition("\t")
+            if path in paths and head.startswith("100"):
+                found[path] = head.split(" ")[2]
+        remote.fetch_blobs(self._git, commit, set(found.values()))
+        return found
+
+    def read(self, blob: str, limit: int) -> bytes:
+        with contextlib.closing(Objects(self._git)) as objects:
+            return objects.read(blob, limit)
+
+    @cached_property
+    def _is_shallow(self) -> bool:
+        return self._git.text("rev-parse", "--is-shallow-repository") == "true"
+
+    def _is_ancestor(self, commit: str) -> bool:
+        if commit not in self._ancestors and _is_id(commit):
+            with contextlib.suppress(CommandError):
+                self._git.run("merge-base", "--is-ancestor", commit, self.head, variables=OFFLINE)
+                self._ancestors.add(commit)
+        return commit in self._ancestors
+
+
+def _is_id(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text))
+
+
+def _named(paths: Collection[str]) -> list[str]:
+    return sorted(paths) if len(paths) <= _NAMED_PATHS else []

@@ -1,0 +1,60 @@
+"""Finds open issues that are about the same code."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from twinwatch.issues import Change, Issue
+from twinwatch.marker import Marker
+from twinwatch.model import Fingerprint
+
+_ALIKE = 0.75
+_AT_ONCE = timedelta(hours=1)
+
+
+def merges(issues: Iterable[Issue], are_one: Callable[[Issue, Issue], bool]) -> Iterator[Change]:
+    """Fold each open issue of ours into the oldest one for which `are_one(older, newer)` holds."""
+    kept: list[Issue] = []
+    for issue in sorted(issues, key=_age):
+        if issue.marker and issue.status == "open":
+            if into := next((older for older in kept if are_one(older, issue)), None):
+                marker = replace(issue.marker, resolution="merged", merged_into=into.reference)
+                yield Change(issue, "merged", marker, into=into)
+            else:
+                kept.append(issue)
+
+
+def are_doubles(older: Issue, newer: Issue) -> bool:
+    """Whether two runs at once opened them. One that a person reopened is theirs to close."""
+    if not older.marker or not newer.marker or newer.marker.resolution:
+        return False
+    return older.finding == newer.finding or (newer.created - older.created < _AT_ONCE and same_code(older, newer))
+
+
+def same_code(older: Issue, newer: Issue) -> bool:
+    """Whether the markers have the same id, or two copies each that are like one of the other's."""
+    first, second = older.marker, newer.marker
+    if not first or not second:
+        return False
+    return first.finding == second.finding or min(_alike(first, second), _alike(second, first)) >= 2
+
+
+def _age(issue: Issue) -> tuple[object, ...]:
+    run = issue.marker.run if issue.marker else None
+    return issue.created, issue.reference if isinstance(issue.reference, int) else run.serial if run else 0
+
+
+def _alike(marker: Marker, other: Marker) -> int:
+    theirs = {copy.fingerprint for copy in other.copies[:20]}
+    return sum(any(_likeness(copy.fingerprint, each) >= _ALIKE for each in theirs) for copy in marker.copies[:20])
+
+
+def _likeness(first: Fingerprint, second: Fingerprint) -> float:
+    """Below the smaller of the two highest hashes, both samples are whole and so can be compared."""
+    bound = min(max(first.sample, default=0), max(second.sample, default=0))
+    ours, theirs = (_up_to(each.sample, bound) for each in (first, second))
+    return 2 * len(ours & theirs) / max(1, len(ours) + len(theirs))
+
+
+def _up_to(sample: Sequence[int], bound: int) -> set[int]:
+    return {run for run in sample if run <= bound}

@@ -1,0 +1,98 @@
+import pytest
+
+from tests.support.findings import NOW, advice, draft, finding
+from twinwatch.issues import Issue
+from twinwatch.overlap import Overlap, Work, compare
+from twinwatch.overlap.profile import profile
+
+TITLE = "Add rate limiting to the login endpoint"
+BODY = """### What should happen?
+
+Throttle POST /api/login in `auth/views.py` to five attempts a minute. Blocked attempts go to the audit table.
+
+- [ ] Store the counters in Redis
+- [x] Document the lockout message
+"""
+LOGIN = Issue(1, NOW, title=TITLE, body=BODY, labels=("type: Feature", "security"))
+
+
+def best(title, body="", labels=(), against=LOGIN):
+    return next(iter(compare(Work(title, body, labels), [against]).overlaps), None)
+
+
+@pytest.mark.parametrize(
+    ("score", "classification", "recommendation"),
+    [
+        (80, "full-duplicate", "ABORT"),
+        (79, "partial-overlap", "MERGE OR COORDINATE"),
+        (40, "partial-overlap", "MERGE OR COORDINATE"),
+        (39, "related", "PROCEED WITH AWARENESS"),
+        (10, "related", "PROCEED WITH AWARENESS"),
+        (9, "none", "PROCEED"),
+    ],
+)
+def test_scores_are_classed_at_the_stated_bounds(score, classification, recommendation):
+    overlap = Overlap(LOGIN, score, "none", {}, ())
+    assert (overlap.classification, overlap.recommendation) == (classification, recommendation)
+
+
+def test_score_falls_as_the_work_moves_away():
+    assert best(TITLE, BODY, ("enhancement", "security")).score == 100
+    reworded = best("Throttle login attempts", "Allow five attempts a minute on /api/login, in views.py.")
+    assert reworded.classification == "partial-overlap"
+    assert reworded.dimensions["components"].shared == ("/api/login", "views.py")
+    assert best("Restyle the login page", "The form in auth/views.py needs new colours.").classification == "related"
+    assert best("Dark theme for charts", "### What should happen?\n\nThe charts glare at night.") is None
+
+
+def test_score_is_the_weighted_sum_and_a_missing_dimension_gives_its_weight_away():
+    theirs = Issue(1, NOW, title="Invoice export", labels=("billing", "ui"))
+    assert best("Invoice archive", labels=("billing",), against=theirs).score == round((15 / 3 + 20 / 2 + 15 / 3) / 0.5)
+    assert list(best("Invoice export", against=Issue(1, NOW, title="Invoice export")).dimensions) == [
+        "title",
+        "entities",
+    ]
+
+
+def test_labels_are_inferred_from_those_in_use():
+    assert compare(Work("Add a security audit", "It is slow."), [LOGIN]).labels == ("enhancement", "security")
+
+
+def test_components_are_files_symbols_packages_endpoints_and_tables():
+    text = "Call fetchUser and load() from a/b.go with the `lodash` and @acme/ui packages, "
+    text += "e.g. on /v1/users/{id} and/or the orders table in 1.2.3."
+    assert set(profile("", text).components) == {
+        "fetchuser",
+        "load",
+        "a/b.go",
+        "lodash",
+        "@acme/ui",
+        "/v1/users/{id}",
+        "orders",
+    }
+
+
+def test_unticked_task_is_an_overlap_and_a_ticked_one_is_not():
+    found = best("Keep counters in Redis")
+    assert (found.tasks, found.recommendation) == (("Store the counters in Redis",), "MERGE OR COORDINATE")
+    assert not getattr(best("Document the lockout message"), "tasks", ())
+
+
+def test_two_of_our_issues_share_nothing_through_the_template():
+    first, second = (
+        draft(each, advice(each, each.name)) for each in (finding("a", name="paging"), finding("b", name="taxes"))
+    )
+    theirs = Issue(1, NOW, title=first.title, body=first.body)
+    assert best(second.title, second.body, against=theirs) is None
+    assert best("Update tests", against=theirs) is None
+
+
+def test_duplicate_title_comes_first_and_aborts_whatever_its_score():
+    same_title = Issue(2, NOW, title="Throttle attempts", body="Mail to the `smtp` relay is sent too fast for Postfix.")
+    result = compare(Work("Throttle attempts at login", BODY), [LOGIN, same_title])
+    assert [each.issue.reference for each in result.overlaps] == [2, 1] and result.recommendation == "ABORT"
+    assert result.overlaps[0].score < result.overlaps[1].score < 80
+
+
+def test_issue_is_not_compared_with_itself():
+    assert compare(Work(TITLE, BODY, reference=1), [LOGIN]).checked == ()
