@@ -36,7 +36,7 @@ def wrapper(name):
 
 TOGETHER = {"one.py": logic(1, "first") + "\n" + logic(1, "second")}
 CLASSES = {f"{name}.py": as_class(name, logic(1, "big"), logic(2, "large"), logic(3, "tiny", 4)) for name in "AB"}
-LOOSE = case_files("functional-loop-or-comprehension")
+LOOSE = {f"app/{path}": data for path, data in case_files("functional-loop-or-comprehension").items()}
 FIXES = {
     "a file is deleted": (pair(1), {B: None}),
     "both call a new module": (pair(1), {A: wrapper("a"), B: wrapper("b"), "shared.py": logic(1, "shared")}),

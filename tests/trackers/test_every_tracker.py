@@ -1,10 +1,13 @@
 """One suite for the local tracker, and for the GitHub one against our fake and against emulate."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from tests.support.findings import COMMIT, draft, finding, scan, unwritten
+from twinwatch.issues import Change
+from twinwatch.output.revision import with_marker
 from twinwatch.settings import Settings
 from twinwatch.triage.identity import mark
 from twinwatch.triage.plan import triage
@@ -81,3 +84,17 @@ def test_every_issue_is_read_however_many_pages_they_fill(world):
     issues = world.tracker().issues()
     assert len(issues) == 103
     assert {issue.reference for issue in issues if issue.marker} == {first.reference, last.reference}
+
+
+@pytest.mark.parametrize(("action", "state"), [("fixed", "fixed"), ("merged", "merged"), ("dismissed", "declined")])
+def test_our_close_is_read_back_as_ours_with_one_comment(world, action, state):
+    tracker = world.tracker()
+    issue = tracker.create(draft(USERS))
+    change = Change(issue, action, replace(issue.marker, resolution=action))
+    for _ in range(2):
+        tracker.comment(tracker.reread(issue), "Goodbye.", "key")
+        tracker.change(change, "Renamed", with_marker(tracker.reread(issue).body, change.marker))
+    (later,) = world.tracker().issues()
+    assert (later.state, later.title, later.created) == (state, "Renamed", issue.created)
+    comments = later.body if isinstance(issue.reference, str) else str(world.call("GET", "/issues/1/comments"))
+    assert comments.count("Goodbye.") == 1
