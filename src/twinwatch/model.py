@@ -148,3 +148,13 @@ class Advice:
     bug_risks: tuple[Sentence, ...]
     code_bloat: Sentence
     steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Reason:
+    """Why a place was or was not reported."""
+
+    code: str
+    text: str
+    copies: tuple[Copy, ...] = ()
+    finding: str | None = None

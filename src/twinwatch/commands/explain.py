@@ -1,0 +1,123 @@
+"""Says why one place was or was not reported."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from twinwatch.commands.report import report
+from twinwatch.commands.request import Request
+from twinwatch.commands.scan import Analysis, Progress, analyse
+from twinwatch.errors import UsageError
+from twinwatch.matching import significance
+from twinwatch.matching.findings import copy_of
+from twinwatch.matching.places import Place
+from twinwatch.model import Copy, Finding, Reason
+from twinwatch.output.report import REASONS
+from twinwatch.parsing.columns import FIRST_LINE, FIRST_SPAN, LAST_LINE, LAST_SPAN
+from twinwatch.parsing.index import FileIndex
+from twinwatch.parsing.languages import is_source
+from twinwatch.settings import Settings
+
+_HIDDEN = {
+    significance.TOO_SHORT: "It has copies, but too short: two need {lines} lines of code, and {copies} or more need "
+    "five dense lines.",
+    significance.NO_LOGIC: "It has copies, but with next to no logic, like accessors, delegations or declarations.",
+    significance.DATA: "It has copies, but they are mostly data.",
+    significance.REPETITIVE: "It only matches other parts of one repetitive function.",
+    significance.KEPT_APART: "Its copies lie in folders that keep-apart separates.",
+    significance.CONTAINED: "Its copies lie inside those of a larger finding.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class _Spot:
+    path: str
+    line: int
+
+    def is_in(self, copy: Copy) -> bool:
+        return copy.path == self.path and copy.start_line <= self.line <= copy.end_line
+
+
+def explain(
+    request: Request,
+    path: str,
+    line: int,
+    progress: Progress | None = None,
+    environment: Mapping[str, str] = os.environ,
+) -> list[Reason]:
+    """`path` is relative to the project's root. There is always at least one reason."""
+    spot = _Spot(path, line)
+    with analyse(request, progress) as analysis:
+        if reason := _not_scanned(analysis, spot):
+            return [reason]
+        findings = [f for f in analysis.findings_in(frozenset({path})) if any(map(spot.is_in, f.copies))]
+        if not findings:
+            return list(_hidden(analysis, spot)) or [_no_copy(analysis, spot)]
+    return list(_fates(request, findings, environment))
+
+
+def _not_scanned(analysis: Analysis, spot: _Spot) -> Reason | None:
+    path, snapshot = spot.path, analysis.snapshot
+    if why := snapshot.why_skipped(path):
+        return Reason("file skipped", f"The file is left out: {why}.")
+    if path not in snapshot.files:
+        if analysis.settings.rev or not (analysis.project.root / path).is_file():
+            raise UsageError(f"There is no source file {path} in {analysis.project.root}.", "Check the path.")
+        why = "ignored by git" if is_source(path) else "not in a supported language"
+        return Reason("file skipped", f"The file is left out: {why}.")
+    if why := next((file.reason for file in analysis.survey.unreadable if file.path == path), None):
+        return Reason("file skipped", f"The file is left out: {why}.")
+    for first, last, why in _file(analysis, spot).notes.ignored:
+        if first <= spot.line <= last:
+            return Reason(why, f"The line is not compared, because of the {why} at line {first}.")
+    return None
+
+
+def _file(analysis: Analysis, spot: _Spot) -> FileIndex:
+    corpus = analysis.survey.corpus
+    return corpus.files[corpus.numbers[spot.path]]
+
+
+def _hidden(analysis: Analysis, spot: _Spot) -> Iterator[Reason]:
+    corpus, settings = analysis.survey.corpus, analysis.settings
+    number = corpus.numbers[spot.path]
+    lines = settings.language_min_lines.get(corpus.files[number].language, settings.min_lines)
+
+    def holds(place: Place) -> bool:
+        return place.file == number and place.first_line <= spot.line <= place.last_line
+
+    for group, why in analysis.survey.verdicts.hidden:
+        if any(map(holds, group.places)):
+            text = _HIDDEN[why].format(lines=lines, copies=settings.min_copies)
+            yield Reason(why, text, tuple(copy_of(corpus, place) for place in group.places))
+
+
+def _no_copy(analysis: Analysis, spot: _Spot) -> Reason:
+    file = _file(analysis, spot)
+    first, last = file.spans[file.bodies[:, FIRST_SPAN], FIRST_LINE], file.spans[file.bodies[:, LAST_SPAN], LAST_LINE]
+    if ((first <= spot.line) & (spot.line <= last)).any():
+        return Reason(
+            "no copy", "The line was compared, and nothing is alike enough. `similar` shows the nearest code."
+        )
+    text = "The line is not in code that is compared: imports, comments, declarations and tiny functions are left out."
+    return Reason("not compared", text)
+
+
+def _fates(request: Request, findings: list[Finding], environment: Mapping[str, str]) -> Iterator[Reason]:
+    """What `report` would do with each finding now."""
+    settings: Settings = replace(request.settings, dry_run=True)
+    outcome = report(replace(request, settings=settings), environment=environment)
+    opened = {each.draft.finding.id for each in outcome.opened}
+    skipped = {skip.finding.id: skip for skip in outcome.skipped}
+    for finding in findings:
+        if finding.id in opened:
+            code, text = "reported", "report would open an issue for it."
+        elif skip := skipped.get(finding.id):
+            issue = f" ({skip.issue.name})" if skip.issue and skip.issue.reference else ""
+            worth = f" (worth {finding.worth:g}, min-worth {settings.min_worth:g})" if skip.rule == "minor" else ""
+            code, text = skip.rule, f"report skips it by the rule {skip.rule}: {REASONS[skip.rule]}{issue}{worth}."
+        else:
+            code, text = "outside the window", "None of its files changed in the window; --all includes it."
+        yield Reason(
+            code, f"The line is in the finding {finding.id}, {finding.name}. {text}", finding.copies, finding.id
+        )
