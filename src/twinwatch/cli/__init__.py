@@ -20,6 +20,7 @@ COMMANDS = {
     "similar": "find the functions or files nearest to a given one",
     "overlap": "check whether some work overlaps an open issue",
     "issues": "list, sync, dismiss or merge our issues",
+    "index": "fill the cache, whole or in shards, and merge shards",
     "browse": "look through the findings in the terminal",
     "mcp": "serve find_similar and other read-only tools to coding agents",
 }

@@ -49,7 +49,7 @@ class Cache:
         self.path = folder / FILE_NAME if folder else None
         self.max_bytes = max_bytes
         self.failure = ""
-        """Why the last read or write failed, if it did."""
+        """Why a write failed, if one did."""
 
     @classmethod
     def of(cls, settings: Settings) -> "Cache":
@@ -74,7 +74,7 @@ class Cache:
         if self.path is None or not entries:
             return
         today = int(time.time() // 86400)
-        with self._tolerating():
+        with self._tolerating(writing=True):
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self._connection(self.path) as database:
                 database.executescript(_SCHEMA)
@@ -117,14 +117,14 @@ class Cache:
             database.close()
 
     @contextmanager
-    def _tolerating(self, discard: bool = True) -> Iterator[None]:
+    def _tolerating(self, discard: bool = True, writing: bool = False) -> Iterator[None]:
         try:
             yield
         except (sqlite3.Error, OSError, UnicodeError) as error:
-            self.failure = str(error)
+            self.failure = str(error) if writing else self.failure
             log.info("The cache at %s was not used: %s", self.path, error)
             passing = isinstance(error, OSError) or any(
-                word in self.failure for word in ("locked", "readonly", "unable to open", "disk is full")
+                word in str(error) for word in ("locked", "readonly", "unable to open", "disk is full")
             )
             if discard and not passing and self.path:
                 with suppress(OSError):

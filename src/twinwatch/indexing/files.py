@@ -1,5 +1,6 @@
 """Indexes the files of a snapshot. A file whose blob is in the cache is neither read nor parsed."""
 
+import logging
 import os
 import sys
 import zlib
@@ -9,11 +10,13 @@ from functools import cache
 
 from twinwatch.errors import UnreadableError
 from twinwatch.indexing.cache import Cache, code_version
-from twinwatch.indexing.workers import spread, usable_cores
+from twinwatch.indexing.workers import can_fork, spread, usable_cores
 from twinwatch.parsing.index import FileIndex
 from twinwatch.parsing.languages import extension
 from twinwatch.repository import Snapshot
 from twinwatch.settings import Settings
+
+log = logging.getLogger(__name__)
 
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many."""
@@ -89,11 +92,15 @@ def parser_version() -> str:
 def _parsed(snapshot: Snapshot, paths: list[str], settings: Settings) -> Iterator[_Indexed]:
     if not paths:
         return
-    import twinwatch.parsing.indexer  # noqa: F401  (before the workers fork, so that they share it)
+    from twinwatch.parsing.indexer import prepare
+
+    prepare(paths)
 
     snapshot.prefetch(paths)
     unread: list[_Indexed] = []
     jobs = settings.jobs or min(usable_cores(), 1 + len(paths) // _FILES_FOR_A_WORKER)
+    # A single worker is no faster, but keeps a crash in a grammar from ending the run.
+    jobs = 0 if jobs == 1 and not can_fork() else jobs
     work = _Indexing(settings.include_tests, settings.include_generated, snapshot.handwritten)
     for results in spread(work, _batches(snapshot, paths, unread), jobs, _crashed):
         yield from results
@@ -101,6 +108,7 @@ def _parsed(snapshot: Snapshot, paths: list[str], settings: Settings) -> Iterato
 
 
 def _crashed(source: _Source) -> list[_Indexed]:
+    log.warning("The parser crashed on %s, so it is skipped.", source[0])
     return [(source[0], "the parser crashed")]
 
 

@@ -40,7 +40,8 @@ def verdicts_of(corpus: Corpus, settings: Settings, store: Cache | None = None, 
     """`store` keeps the alignments of the project's last run, so that only pairs with a changed side are redone."""
 
     def on_all_cores(work: Aligning, batches: list[list[int]]) -> Iterable[list[tuple[int, ...]]]:
-        return spread(work, batches, min(settings.jobs or usable_cores(), len(batches) // 2), lambda _: [])
+        jobs = min(settings.jobs or usable_cores(), len(batches) // 2)
+        return spread(work, batches, jobs if jobs > 1 else 0, lambda _: [])
 
     store = store or Cache(None)
     key = f"alignments:{project}:{parser_version()}:{code_version('matching')}"

@@ -30,14 +30,22 @@ def usable_cores() -> int:
     return max(1, min(cores, -(-quota // period)))
 
 
+def can_fork() -> bool:
+    """Forking spares each worker the imports, but is safe only on Linux and with no other thread running."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
 def spread(
     work: Callable[[list[Item]], list[Result]],
     batches: Iterable[list[Item]],
     jobs: int,
     lost: Callable[[Item], list[Result]],
 ) -> Iterator[list[Result]]:
-    """The results of each batch. `lost` stands in for an item that kills the process which works on it."""
-    if jobs <= 1:
+    """The results of each batch. `lost` stands in for an item that kills the process which works on it.
+
+    With 0 jobs, this process does the work.
+    """
+    if not jobs:
         yield from map(work, batches)
         return
     from concurrent.futures import BrokenExecutor
@@ -91,9 +99,7 @@ def _pool(work: Callable[[Any], Any], jobs: int) -> "ProcessPoolExecutor":
     import multiprocessing
     from concurrent.futures import ProcessPoolExecutor
 
-    # Forking spares each worker the imports, but is safe only on Linux and with no other thread running.
-    forks = sys.platform == "linux" and threading.active_count() == 1
-    context = multiprocessing.get_context("fork" if forks else "spawn")
+    context = multiprocessing.get_context("fork" if can_fork() else "spawn")
     return ProcessPoolExecutor(min(jobs, 61), context, initializer=_start, initargs=(work,))
 
 

@@ -3,7 +3,7 @@
 import zlib
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -18,8 +18,10 @@ from twinwatch.parsing.columns import DIGEST, END, FIRST_SPAN, NEXT, PARENT, SOR
 from twinwatch.parsing.directives import INLINE_TEST, RANKED_LOW
 from twinwatch.parsing.index import SEED_TOKENS, FileIndex, Ints, Notes
 from twinwatch.parsing.jobs import job_keys
+from twinwatch.parsing.languages import language_of
 from twinwatch.parsing.source import as_utf8, looks_generated
 from twinwatch.parsing.syntax import Parsed, Syntax, parse_file, syntax_of
+from twinwatch.parsing.traits import traits_of
 
 _SAMPLING = 8
 """Every statement starts a seed, and so does one in this many other tokens, for the sake of long statements."""
@@ -31,6 +33,12 @@ class Choices:
 
     tests: bool = False
     generated: bool = False
+
+
+def prepare(paths: Iterable[str]) -> None:
+    """Load the grammars of these files, so that workers forked afterwards share them."""
+    for language in filter(None, set(map(language_of, paths))):
+        traits_of(language)
 
 
 def index_file(path: str, data: bytes, choices: Choices) -> FileIndex:
