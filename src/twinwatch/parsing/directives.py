@@ -123,6 +123,9 @@ class Reader:
         line = self._line(hit.start())
         if self._indent(comment).strip():
             return self._starting_at(line) or self._around(line, FUNCTION) or (line, line)
+        function, firsts = self._around(line, FUNCTION, FUNCTION), self.spans[:, FIRST_LINE]
+        if function and not ((firsts > function[0]) & (firsts < line)).any():
+            return function  # It is the first thing in that function's body.
         following = self._following(comment)
         if following is not None and self.tree.nodes[following].type == "package_clause":
             return 1, _END_OF_FILE

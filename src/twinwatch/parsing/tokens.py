@@ -45,6 +45,8 @@ def leaves_of(tree: FlatTree, bits: Ints, source: NDArray[np.uint8]) -> Leaves:
     atom = bits & (t.LITERAL | _NAMES) != 0
     inside_atom = atom[tree.parent] & (bits & t.HOLE == 0)
     unseen = tree.under((bits & t.UNSEEN != 0) | inside_atom | _docstrings(tree, bits))
+    for prose in np.flatnonzero(bits & t.PROSE).tolist():
+        unseen[prose] |= source[tree.start[prose] : tree.end[prose]].tobytes().isspace()
     node = np.flatnonzero(
         (atom | (tree.after == index + 1)) & ~unseen & (tree.end > tree.start) & (index != tree.parent)
     )

@@ -13,8 +13,8 @@ from twinwatch.parsing.languages import Language
 (
     NAMED, COMMENT, UNSEEN, IMPORT, SILENT, LITERAL, HOLE, IDENTIFIER, TYPE, VARIABLE, MEMBER, ARGUMENTS, ACCESS,
     MUTE, SEPARATOR, KEYED, CAST, OPERATION, AMBIGUOUS, TAG, FUNCTION, CLASS, BLOCK, STATEMENT, EXPRESSION_STATEMENT,
-    BANG, MACRO_CALL, ELEMENT,
-) = (1 << bit for bit in range(28))  # fmt: skip
+    BANG, MACRO_CALL, ELEMENT, PROSE,
+) = (1 << bit for bit in range(29))  # fmt: skip
 
 
 def _words(text: str) -> frozenset[str]:
@@ -96,6 +96,7 @@ def _of_node(language: Language, kind: str) -> int:
             OPERATION: kind.startswith(_OPERATIONS) or kind == "conditional",
             TAG: kind in ("jsx_opening_element", "jsx_self_closing_element"),
             ELEMENT: kind in ("jsx_element", "jsx_self_closing_element"),
+            PROSE: kind == "jsx_text",
             FUNCTION: kind in language.functions,
             CLASS: kind in language.classes,
             BLOCK: kind in language.blocks,
