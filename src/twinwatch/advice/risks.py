@@ -1,10 +1,11 @@
 """Picks out the differences that look like accidents."""
 
 import re
+from collections.abc import Sequence
 
 from twinwatch.advice.phrases import label, listed, shortened
 from twinwatch.advice.unification import Extra, Hole, Unified
-from twinwatch.model import Code, Finding, Sentence
+from twinwatch.model import Code, Copy, Finding, Sentence
 from twinwatch.parsing.codes import BRANCHES, HANDLERS, Role, role_of
 
 _EXITS = frozenset({"return", "raise", "throw", "continue", "break", "next", "goto", "panic", "bail", "assert"})
@@ -21,6 +22,12 @@ def risks_of(finding: Finding, unified: Unified) -> tuple[Sentence, ...]:
         found = [risk for extra in unified.extras if (risk := _one_sided(unified, extra))]
         found += [risk for hole in unified.holes if (risk := _other_condition(unified, hole))]
     return tuple(found[:_MOST]) or (_no_accident(finding, unified),)
+
+
+def missed_by(commit: str, changed: Copy, missed: Sequence[Copy]) -> Sentence:
+    others = listed([Code(label(copy, with_file=True)) for copy in missed])
+    edited = Code(label(changed, with_file=True))
+    return (f"Commit {commit[:10]} edited ", edited, " and did not make the same edit in ", *others, ".")
 
 
 def _one_sided(unified: Unified, extra: Extra) -> Sentence | None:

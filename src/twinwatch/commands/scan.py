@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from twinwatch.parsing.languages import is_source
 from twinwatch.repository import Changes, Snapshot
 
 if TYPE_CHECKING:
+    from twinwatch.changes.drift import Drift
     from twinwatch.indexing.survey import Survey
     from twinwatch.matching.places import Group
 
@@ -20,18 +22,23 @@ Progress = Callable[[int, int], None]
 
 
 @contextmanager
-def analyse(request: Request, progress: Progress | None = None) -> Iterator["Analysis"]:
+def analyse(request: Request, progress: Progress | None = None, *, drift: bool = False) -> Iterator["Analysis"]:
+    """With `drift`, it also reads the window's commits for edits that reached only one copy."""
     with request.project.snapshot(request.settings, is_source) as snapshot:
-        yield Analysis(request, snapshot, progress)
+        yield Analysis(request, snapshot, progress, drift)
 
 
 class Analysis:
     """One snapshot's duplication. Each part is worked out when first asked for, so an idle run parses nothing."""
 
-    def __init__(self, request: Request, snapshot: Snapshot, progress: Progress | None = None) -> None:
+    def __init__(
+        self, request: Request, snapshot: Snapshot, progress: Progress | None = None, drift: bool = False
+    ) -> None:
         self.project, self.settings = request.project, request.settings
         self.snapshot = snapshot
         self._progress = progress
+        self._follows_drift = drift
+        self._drifts: dict[str, list[Drift]] = {}
         self._findings: dict[Group, Finding] = {}
 
     @cached_property
@@ -82,12 +89,28 @@ class Analysis:
             if group not in self._findings:
                 self._findings[group] = finding_of(self.survey.corpus, group)
         findings = [self._findings[group] for group in groups]
-        return ranked(findings, self._activity, self._changed_lines(findings)) if findings else []
+        if not findings:
+            return []
+        findings = ranked(findings, self._activity, self._changed_lines(findings))
+        return self._with_drift(findings) if self._follows_drift and self.changes else findings
+
+    def _with_drift(self, findings: list[Finding]) -> list[Finding]:
+        from twinwatch.changes.drift import drifted
+        from twinwatch.matching.ranking import in_order, left_behind
+
+        unseen = [each for each in findings if each.id not in self._drifts and each.worth >= self.settings.min_worth]
+        commits = self.changes.commits if self.changes else ()
+        found = drifted(self.project, self.snapshot, self.survey.corpus, commits, unseen)
+        self._drifts |= {each.id: found.get(each.id, []) for each in unseen}
+        return in_order(left_behind(f, d[0].commit.id) if (d := self._drifts.get(f.id)) else f for f in findings)
 
     def advise(self, finding: Finding) -> Advice:
         from twinwatch.advice import advise
+        from twinwatch.advice.risks import missed_by
 
-        return advise(finding, self.snapshot.read)
+        advice = advise(finding, self.snapshot.read)
+        drifts = tuple(missed_by(d.commit.id, d.changed, d.missed) for d in self._drifts.get(finding.id, [])[:3])
+        return replace(advice, bug_risks=drifts + advice.bug_risks)
 
     @cached_property
     def _activity(self) -> Mapping[str, tuple[int, int]]:
