@@ -1,6 +1,7 @@
 """Runs action.yml under act, with no Docker and no network."""
 
 import functools
+import json
 import os
 import re
 import socket
@@ -72,13 +73,13 @@ class Act:
             for path, script in _STUBS[name].items():
                 _write_stub(folder / name / path, script)
 
-    def run(self, checkout, event, steps, github):
+    def run(self, checkout, event, steps, github, payload=None):
         """Runs a job of `steps` after the checkout. `github` holds the token and the addresses."""
         assert "ONLY_LOOPBACK" in os.environ, "mark the test with_loopback_alone"
         first = {"uses": "actions/checkout@v7", "with": {"persist-credentials": False}}
         workflow = {"on": event, "jobs": {"job": {"runs-on": "ubuntu-latest", "steps": [first, *steps]}}}
         (self.folder / "workflow.yml").write_text(yaml.safe_dump(workflow))
-        (self.folder / "event.json").write_text("{}")
+        (self.folder / "event.json").write_text(json.dumps(payload or {}))
         command = [require("act"), event, "-W", self.folder / "workflow.yml", "-e", self.folder / "event.json"]
         command += ["-P", "ubuntu-latest=-self-hosted", "--action-offline-mode", "--no-cache-server"]
         command += ["--container-daemon-socket", "-", "-s", f"GITHUB_TOKEN={github['GITHUB_TOKEN']}"]

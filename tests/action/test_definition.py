@@ -22,10 +22,10 @@ def passes(*command):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-@pytest.fixture
-def example(tmp_path):
-    """The workflow that the docs give to paste."""
-    text = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/action.md").read_text("utf-8"))[1]
+@pytest.fixture(params=["action.md", "pull-requests.md"])
+def example(request, tmp_path):
+    """A workflow that the docs give to paste."""
+    text = re.search(r"(?s)```yaml\n(.*?)```", (ROOT / "docs" / request.param).read_text("utf-8"))[1]
     (tmp_path / "example.yml").write_text(text.replace("OWNER/twinwatch@COMMIT", f"owner/twinwatch@{'a' * 40}"))
     return tmp_path / "example.yml"
 

@@ -4,6 +4,8 @@ import json
 import re
 
 from tests.action.act import Act, with_loopback_alone
+from tests.action.pulls import PullRequest
+from tests.support.code import COSTS, PRICES
 from tests.support.fake_github import FakeGitHub
 from tests.support.git_server import git_server
 from tests.support.repos import Repo, case_files
@@ -79,3 +81,24 @@ def test_the_cache_passes_from_one_commit_to_the_next_and_a_failure_is_annotated
     assert second.returncode != 0
     assert re.search(r"::error.*max-issues cannot be 'many'", second.stdout), second.stdout
     assert github.writes == []
+
+
+@with_loopback_alone
+def test_a_pull_request_on_the_default_checkout_of_a_private_repository_gets_its_comment(tmp_path):
+    pull = PullRequest(tmp_path, {"a.py": PRICES})
+    pull.push({"b.py": COSTS})
+    pull.check_out()
+    steps = [{"id": "twinwatch", "uses": ACTION}, record(tmp_path / "run")]
+    with FakeGitHub() as github, git_server(tmp_path, "bot") as server:
+        github.add_issue("A change", author="owner", pull_request=True)
+        Repo(pull.checkout).git("remote", "set-url", "origin", f"{server.url}/demo")
+        environment = github.environment() | {"GITHUB_SERVER_URL": server.url}
+        done = Act(tmp_path / "act").run(pull.checkout, "pull_request", steps, environment, pull.event("opened"))
+
+    assert done.returncode == 0, done.stdout
+    [comment] = github.comments
+    assert "load_costs" in comment["body"] and github.issues == []
+    assert re.search(r"::warning .*file=b.py,line=1,endLine=15", done.stdout), done.stdout
+    outputs = json.loads((tmp_path / "run/outputs.json").read_text())
+    assert (outputs["findings-count"], outputs["missed-twins-count"]) == ("1", "0") and outputs["sarif-file"]
+    assert (tmp_path / "run/status").read_text() == ""

@@ -52,12 +52,11 @@ def _read_event(runner: Runner, is_pull: bool) -> tuple[int | None, str, str]:
     try:
         event: Any = json.loads(Path(runner.environment["GITHUB_EVENT_PATH"]).read_bytes())
         if is_pull:
-            pull = event["pull_request"]
-            found = int(pull["number"]), pull["base"]["sha"], pull["head"]["sha"]
+            base, head = event["pull_request"]["base"]["sha"], event["pull_request"]["head"]["sha"]
         else:
-            found = None, event["merge_group"]["base_sha"], event["merge_group"]["head_sha"]  # type: ignore[assignment]
-        if all(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", commit) for commit in found[1:]):
-            return found
+            base, head = event["merge_group"]["base_sha"], event["merge_group"]["head_sha"]
+        if all(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", commit) for commit in (base, head)):
+            return int(event["pull_request"]["number"]) if is_pull else None, base, head
     except (OSError, LookupError, TypeError, ValueError):
         pass
     raise UsageError("The event does not name the change's base and head.", "Check the file at GITHUB_EVENT_PATH.")

@@ -13,10 +13,11 @@ from twinwatch.changes.scoring import score
 from twinwatch.matching.corpus import Corpus
 from twinwatch.matching.findings import copy_of, finding_of
 from twinwatch.matching.forms import similarity
+from twinwatch.matching.parallels import on_purpose
 from twinwatch.matching.places import Group, Place
 from twinwatch.matching.significance import judge
 from twinwatch.model import Copy
-from twinwatch.parsing.codes import as_shape, coarse
+from twinwatch.parsing.codes import NAME, as_shape, coarse
 from twinwatch.parsing.columns import START
 from twinwatch.parsing.index import FileIndex
 from twinwatch.settings import Settings
@@ -28,8 +29,10 @@ MINOR = "minor"
 _WRITTEN = 0.3
 """The share of a copy that the change must have written for the copy to be its doing."""
 _WAS_ALIKE = 0.75
+"""The similarity from which code at the base counts as an earlier state of a copy."""
 _SCORED = 6
-_MIN_WORTH = 0.0
+_MIN_WORTH = 8.0
+"""Lines of logic that merging must save. A little under an issue's default, as the fix is cheapest now."""
 
 
 def new_copies(change: Change, settings: Settings, hidden: Counter[str]) -> list[NewCopy]:
@@ -53,11 +56,23 @@ def new_copies(change: Change, settings: Settings, hidden: Counter[str]) -> list
         warning = _scored(change, corpus, group, places, settings)
         if warning.score < settings.similar_score:
             hidden[LOW_SCORE] += 1
-        elif warning.finding.worth < _MIN_WORTH:
+        elif warning.finding.worth < _MIN_WORTH and not _is_plain_paste(corpus, group, warning, settings):
             hidden[MINOR] += 1
         else:
             found.append(warning)
     return _distinct(sorted(found, key=lambda each: (-each.finding.worth, each.new[0].path, each.new[0].start_line)))
+
+
+def _is_plain_paste(corpus: Corpus, group: Group, warning: NewCopy, settings: Settings) -> bool:
+    """Whether a long copy differs in local names at most. A call replaces it, however little logic it holds."""
+    texts = set()
+    for place in group.places:
+        file, tokens = corpus.files[place.file], slice(place.start, place.end)
+        words = file.words[tokens]
+        texts.add(words[(file.codes[tokens] != NAME) | (words & 1 == 1)].tobytes())
+    symbols = [copy.symbol for copy in warning.finding.copies]
+    is_long = warning.finding.duplicated_lines >= settings.min_lines
+    return len(texts) == 1 and is_long and not on_purpose(corpus, group.places, symbols)
 
 
 def _changed(change: Change, corpus: Corpus, group: Group) -> list[Place]:
@@ -74,10 +89,8 @@ def _new_places(change: Change, corpus: Corpus, group: Group, shares: dict[Place
     written = sorted((p for p in group.places if shares.get(p, 0) >= _WRITTEN), key=lambda p: (-shares[p], p))
     file, place = corpus.files[written[0].file], written[0]
     shape = as_shape(coarse(file.codes[place.start : place.end]))
-    edited = [path for path in change.changed if change.is_edited(path) or change.is_new(path)]
-    untouched = {change.former[path] for path in change.changed if path in change.former and path not in edited}
-    before = _occurrences(shape, (each for path, each in change.before.files.items() if path not in untouched))
-    after = _occurrences(shape, (change.after.files[path] for path in edited))
+    before = _occurrences(shape, change.before.files.values())
+    after = _occurrences(shape, (change.after.files[path] for path in change.changed))
     return written[: max(0, after - before)]
 
 
@@ -107,15 +120,11 @@ def _scored(change: Change, corpus: Corpus, group: Group, places: list[Place], s
     finding = finding_of(corpus, group)
     new = [copy_of(corpus, place) for place in places]
     old = [copy for copy in finding.copies if copy not in new]
-    if not old:
-        new, old, everything = new[1:], new[:1], new
-    else:
-        everything = new
-    pairs = [(copy, other) for copy in new[:_SCORED] for other in old]
+    pairs = [(copy, other) for copy in new[:_SCORED] for other in old or new[:1] if copy != other]
     pairs.sort(key=lambda pair: -similarity(pair[0].shape, pair[1].shape))
     scores = [(score(excerpt(change, a), excerpt(change, b), settings), a, b) for a, b in pairs[:_SCORED]]
     (total, parts), copy, existing = max(scores, key=lambda each: each[0][0])
-    ordered = (copy, *(each for each in everything if each != copy))
+    ordered = (copy, *(each for each in new if each != copy))
     return NewCopy(finding, ordered, existing, total, parts, "exact" if total >= settings.exact_score else "similar")
 
 

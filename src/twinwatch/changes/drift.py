@@ -7,6 +7,7 @@ from functools import cache
 
 from twinwatch.changes import kinship
 from twinwatch.changes.edits import Edit, by_function, edits_between
+from twinwatch.changes.resemblance import Bond
 from twinwatch.changes.sites import sites_along
 from twinwatch.changes.texts import Text
 from twinwatch.changes.tracing import trace
@@ -99,4 +100,4 @@ def _misses(edits: list[Edit], copy: Copy, text: Text) -> bool:
     own, other, size = SequenceMatcher(None, *shapes, autojunk=len(words) > 3000).find_longest_match()
     followed = trace(before, text, near[own + size // 2], words[other + size // 2], home) if size else None
     sites = [site for site in sites_along(edits, followed) if site.words.start in words] if followed else []
-    return bool(sites) and not kinship.unconcerned(sites, edits)
+    return bool(sites) and not kinship.unconcerned(sites, edits, Bond.CLOSE)

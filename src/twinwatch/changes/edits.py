@@ -63,6 +63,16 @@ class Edit:
         home = self.before.home(start)
         return home if home and stop <= home.stop and stop - start < len(home) else None
 
+    @cached_property
+    def new_home(self) -> range | None:
+        return self.after.home(self.inside)
+
+    @property
+    def inside(self) -> int:
+        """A word of the new version, in the edited function."""
+        first = self.swaps[0][1]
+        return first.start if first else max(0, first.start - 1)
+
     def as_diff(self) -> str:
         sides = (("-", self.before, self.old), ("+", self.after, self.new))
         return "".join(f"{sign}{line}\n" for sign, text, words in sides for line in _source_lines(text, words))

@@ -1,6 +1,7 @@
 """Recognises the edits that no sibling needs, from the edit alone."""
 
 from collections.abc import Iterable
+from itertools import pairwise
 
 from twinwatch.changes.edits import Edit
 from twinwatch.changes.texts import Kind, Text
@@ -10,6 +11,7 @@ RENAMED = "renamed"
 EXTRACTED = "replaced by a call"
 REWRITTEN = "rewritten"
 IGNORED = "ignore comment"
+DECLARATION = "declarations only"
 
 _MAX_ADDED = 200
 """Words, about 25 lines. More is a feature of its own, not a correction."""
@@ -29,7 +31,29 @@ def needless(edit: Edit) -> str:
         return RENAMED
     if _is_replaced_by_call(edit):
         return EXTRACTED
-    return REWRITTEN if len(edit.added) > _MAX_ADDED or len(edit.removed) > _MAX_REMOVED else ""
+    if _only_annotates(edit):
+        return DECLARATION
+    too_long = len(edit.added) > _MAX_ADDED or len(edit.removed) > _MAX_REMOVED
+    return REWRITTEN if too_long or _splits_function(edit) else ""
+
+
+def _only_annotates(edit: Edit) -> bool:
+    """Type annotations, casts and modifiers. Where the code cannot do without types, another type is a real edit."""
+    before, after = edit.before, edit.after
+    said = [
+        [text.spelling[text.token_words[token]] for token in range(text.token(words.start), text.token(words.stop))]
+        for text, words in ((before, edit.old), (after, edit.new))
+    ]
+    retyped = any(before.kinds[word] != Kind.SYNTAX for word in edit.removed) and bool(edit.added)
+    regrouped = _STYLE.issuperset([*map(before.word, edit.removed), *map(after.word, edit.added)])
+    return said[0] == said[1] and not regrouped and (before.syntax.language.scripts or not retyped)
+
+
+def _splits_function(edit: Edit) -> bool:
+    """Whether the added words run from one function into the next."""
+    homes = {edit.after.home(word) for _, new in edit.swaps if new for word in (new[0], new[-1])}
+    bounds = sorted((home.start, home.stop) for home in homes if home)
+    return any(first[1] <= second[0] for first, second in pairwise(bounds))
 
 
 def _is_style(edit: Edit) -> bool:

@@ -1,84 +1,142 @@
-"""Decides whether a place that reads like edited code is its copy, and whether the edit concerns it."""
+"""Decides whether an edit concerns a copy of the edited code."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
+from rapidfuzz.distance import Indel
 
 from twinwatch.changes.edits import Edit
+from twinwatch.changes.intent import needless
+from twinwatch.changes.resemblance import Bond
 from twinwatch.changes.sites import Site
 from twinwatch.changes.texts import Kind, Text
+from twinwatch.matching.parallels import _CONCURRENCY, _PLATFORMS, _words
+from twinwatch.parsing.columns import FUNCTION, SORT, START
 
-UNLIKE = "too little alike"
 HAS_IT = "sibling has the edit"
 OWN_NAMES = "edit needs names that the sibling lacks"
 VARIANT = "belongs to a variant"
 PART = "part of a larger edit"
+SIGNATURE = "parameters only"
+ENTRY = "entry in a list"
+REARRANGED = "variables rearranged"
+DIFFERED = "copies differed there already"
 
-_ACCESS = (b".", b"->", b"?.", b"::", b"&.")
+_MAX_CORRECTION = 60
+"""Words, about eight lines. Where functions are only partly alike, more is a feature of one of them."""
+_PLUMBING = frozenset(b"= := const let var final auto ( ) , ;".split())
+_CASES = (b"case", b"when")
 _SELVES = (b"self", b"this", b"$this", b"cls", b"static", b"Self")
-_WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_AWAITING = frozenset("async await sync aio asyncio blocking".split())
-_PLATFORMS = frozenset(
-    """
-    windows win win32 win64 linux darwin mac macos osx unix posix bsd freebsd openbsd netbsd solaris aix android ios
-    wasm plan9 epoll kqueue x86 x64 amd64 arm arm64 aarch64 sse avx neon
-    """.split()
-)
+_AWAITING = _CONCURRENCY | {"await"}
 _VERSION = re.compile(r"v\d+|legacy|deprecated|compat|old")
 
 
-class Resemblance(NamedTuple):
-    size: float
-    """Words that are alike around the edit, less those that differ."""
-    weaker_side: float
-    evidence: float
-    """The rarity of the distinct names and literals that both have there, summed."""
-    share: float
-    """How much of the surroundings, as far as the function goes, is alike."""
-
-
-def resemblance(site: Site, rarity: NDArray[np.float64]) -> Resemblance:
-    trace, text, stretch, home = site.trace, site.trace.one, site.stretch, site.trace.within
-    (_, before), (_, after) = site.sides
-    core = sum(map(trace.agrees, site.core))
-    tokens = range(text.token(stretch.start), text.token(stretch.stop))
-    words = [(token, text.token_words[token]) for token in tokens]
-    same = [token for token, word in words if text.kinds[word] != Kind.SYNTAX and trace.is_same(word)]
-    evidence = float(rarity[np.unique(text.index.words[same])].sum())
-    around = range(max(home.start, site.core.start - 60), min(home.stop, site.core.stop + 60))
-    share = sum(map(trace.agrees, around)) / max(1, len(around))
-    return Resemblance(before + core + after, min(before, after) + core / 2, evidence, share)
-
-
-def is_copy(alike: Resemblance) -> bool:
-    return alike.size >= 35 and alike.evidence >= 2 and alike.share >= 0.5
-
-
-def unconcerned(sites: Sequence[Site], edits: Sequence[Edit]) -> str:
+def unconcerned(sites: Sequence[Site], edits: Sequence[Edit], bond: Bond) -> str:
     """Why a sibling has no need of the edits at `sites`, if so. `edits` are all those of the changed function."""
+    carried = [site.edit for site in sites]
+    rest = [edit for edit in edits if edit not in carried]
+    elsewhere = {edit.after.spelling[word] for edit in rest for word in edit.added}
     if any(site.is_there_already() for site in sites):
         return HAS_IT
-    if any(_belongs_to_variant(site) for site in sites):
+    if any(map(_belongs_to_variant, sites)):
         return VARIANT
-    carried = [site.edit for site in sites]
-    elsewhere = {edit.after.spelling[word] for edit in edits if edit not in carried for word in edit.added}
     if any(_is_foreign(site, word, elsewhere) for site in sites for word in site.edit.added):
         return OWN_NAMES
-    return ""
+    if _only_rearranges(carried):
+        return REARRANGED
+    in_head = [site for site in sites if _in_head(site.edit)]
+    if len(in_head) == len(sites) and not any(edit.added and edit.removed for edit in carried):
+        return SIGNATURE  # Parameters that come or go serve the function's own callers.
+    if bond == Bond.CLOSE and not (sites[0].is_row or in_head):
+        return ""
+    if all(map(_is_entry, sites)):
+        return ENTRY
+    if any(map(_touches_difference, sites)):
+        return DIFFERED
+    left_behind = _size(edit for edit in rest if not needless(edit))
+    return PART if bond == Bond.LOOSE and (_is_feature(sites) or left_behind > _size(carried) / 2) else ""
+
+
+def _size(edits: Iterable[Edit]) -> int:
+    return sum(len(edit.added) + len(edit.removed) for edit in edits)
+
+
+def _only_rearranges(edits: Sequence[Edit]) -> bool:
+    """Whether the edits name a value, inline one, or move a declaration that calls nothing."""
+    removed = Counter((edit.before.kinds[w], edit.before.word(w)) for edit in edits for w in edit.removed)
+    added = Counter((edit.after.kinds[w], edit.after.word(w)) for edit in edits for w in edit.added)
+    differing = (removed - added) + (added - removed)
+    assigns = any(word in (b"=", b":=") for _, word in removed + added)
+    if not differing:
+        return assigns and all(kind != Kind.CALL for kind, _ in added)
+    had, has = (
+        {text.word(word) for word in home or () if text.kinds[word] == Kind.LOCAL}
+        for text, home in ((edits[0].before, edits[0].home), (edits[0].after, edits[0].new_home))
+    )
+    is_plumbing = all(kind == Kind.LOCAL or word in _PLUMBING for kind, word in differing)
+    return assigns and is_plumbing and had != has
+
+
+def _in_head(edit: Edit) -> bool:
+    """Whether the edit starts in its function's signature."""
+    text, spans = edit.before, edit.before.index.spans
+    first = text.token(edit.home.start) if edit.home else -1
+    later = spans[spans[:, START] > first, START]
+    if not len(later) or FUNCTION not in spans[spans[:, START] == first, SORT]:
+        return False
+    body = text.token_words[later[0]]
+    return edit.swaps[0][0].start < body - 1 and bool(edit.old)
+
+
+def _is_entry(site: Site) -> bool:
+    """Whether the edit adds or drops one of a row of like items, such as a case, an option or a registration."""
+    edit = site.edit
+    if edit.old and edit.new:
+        return False
+    text, words = (edit.after, edit.new) if edit.new else (edit.before, edit.old)
+    if text.word(words.start) in _CASES:
+        return True
+    own, shape, size = text.shape[words.start : words.stop], text.shape, len(words)
+    neighbours = shape[max(0, words.start - size) : words.start], shape[words.stop : words.stop + size]
+    return any(Indel.normalized_similarity(own, each) >= 0.7 for each in neighbours)
+
+
+def _touches_difference(site: Site) -> bool:
+    """Whether the edited lines, or the names that they gain, are ones in which the copies differ."""
+    edit, trace = site.edit, site.trace
+    named = [word for word in edit.old if edit.before.kinds[word] > Kind.LOCAL]
+    if any(not trace.is_same(word) for word in named):
+        return True
+    names = [word for word in edit.added if edit.after.kinds[word] > Kind.LOCAL]
+    return any(trace.name_for(edit.after, word) not in (None, edit.after.word(word)) for word in names)
+
+
+def _is_feature(sites: Sequence[Site]) -> bool:
+    """Whether the edits are long, or use something that the change itself defines in the file."""
+    for edit in (site.edit for site in sites):
+        after, home = edit.after, edit.new_home or edit.new
+        outside = after.spelling[: home.start] + after.spelling[home.stop :]
+        names = {after.spelling[word] for word in edit.added if after.kinds[word] > Kind.LOCAL}
+        if any(name in outside and name not in edit.before.spelling for name in names if _is_defined(after, name)):
+            return True
+    return sum(len(site.edit.added) for site in sites) > _MAX_CORRECTION
+
+
+def _is_defined(text: Text, name: str) -> bool:
+    homes = ((word, text.home(word)) for word, spelling in enumerate(text.spelling) if spelling == name)
+    return any(home is None or text.kinds[word] == Kind.LOCAL for word, home in homes)
 
 
 def _is_foreign(site: Site, word: int, elsewhere: set[str]) -> bool:
     """Whether an added name means something in the changed copy alone."""
     before, after, other = site.edit.before, site.edit.after, site.trace.other
     name, kind, home, own_home = after.spelling[word], after.kinds[word], site.home, site.trace.within
-    if kind in (Kind.SYNTAX, Kind.LITERAL) or (name, kind == Kind.LOCAL) in site.trace.votes or home is None:
+    if kind in (Kind.SYNTAX, Kind.LITERAL) or site.trace.name_for(after, word) or home is None:
         return False
     if kind == Kind.LOCAL and name not in other.spelling[home.start : home.stop]:
         return name in before.spelling[own_home.start : own_home.stop] or name in elsewhere
-    is_field = word > 1 and after.word(word - 1) in _ACCESS and after.word(word - 2) in _SELVES
+    is_field = word > 1 and after.is_accessed(word) and after.word(word - 2) in _SELVES
     return is_field and name not in other.spelling
 
 
@@ -91,7 +149,9 @@ def _belongs_to_variant(site: Site) -> bool:
     if not awaits and not apart:
         return False
     sides = ((edit.before, edit.removed), (edit.after, edit.added))
-    touched = {part for text, words in sides for word in words for part in _parts(text.word(word))}
+    touched = {
+        part for text, words in sides for word in words for part in _words(text.word(word).decode(errors="replace"))
+    }
     if (awaits and touched & _AWAITING) or (apart and touched & (_PLATFORMS | differing)):
         return True
     # What one platform or version calls, the other may not have.
@@ -99,29 +159,7 @@ def _belongs_to_variant(site: Site) -> bool:
     return bool(apart) and any(edit.after.spelling[word] not in other.spelling for word in names)
 
 
-def _traits(text: Text, home: range) -> set[str]:
+def _traits(text: Text, home: range) -> frozenset[str]:
     """The words of the path and the function's name, and whether it awaits."""
-    found = _parts(f"{text.path} {text.symbol(home.start)}".encode(errors="replace"))
+    found = _words(f"{text.path} {text.symbol(home.start)}")
     return found | ({"await"} if any(text.word(word) in (b"await", b"async") for word in home) else set())
-
-
-def _parts(name: bytes) -> set[str]:
-    return {word.lower() for word in _WORDS.findall(name.decode(errors="replace"))}
-
-
-def lacking(sites: Sequence[Site]) -> tuple[str, ...]:
-    """Names that the edits take from their file's imports or definitions, and that the sibling's file never spells."""
-    found: dict[str, None] = {}
-    for site in sites:
-        after, other = site.edit.after, site.trace.other
-        for word in site.edit.added:
-            name, home = after.word(word), after.home(word)
-            if after.kinds[word] in (Kind.SYNTAX, Kind.LITERAL, Kind.MEMBER) or after.word(word - 1) in _ACCESS:
-                continue
-            if home is None or (after.spelling[word], after.kinds[word] == Kind.LOCAL) in site.trace.votes:
-                continue
-            spelt = re.compile(rb"(?<![\w$])%s(?![\w$])" % re.escape(name))
-            first = spelt.search(after.syntax.text)
-            if first and first.start() < after.starts[home.start] and not spelt.search(other.syntax.text):
-                found[name.decode(errors="replace")] = None
-    return tuple(found)

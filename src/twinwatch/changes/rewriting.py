@@ -1,14 +1,15 @@
 """Makes the same edit in a sibling, with the sibling's names and indentation."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from twinwatch.changes.patches import Patch, Replacement, normalised
 from twinwatch.changes.sites import Site
 from twinwatch.changes.texts import Kind, Text
-from twinwatch.errors import UnreadableError
-from twinwatch.parsing.syntax import Syntax, read_syntax
+from twinwatch.parsing.grammars import parse
+from twinwatch.parsing.source import code_of
 
 _MARGIN = re.compile(rb"(?<=\n)[ \t]*(?=[^ \t\n]|\Z)")
 
@@ -26,16 +27,26 @@ def patch_for(sites: Sequence[Site]) -> Patch | None:
         replacements = sorted({each for site in sites for each in _Rewriter(site).replacements()})
         patch = Patch(other.path, other.data, tuple(replacements))
         patch.applied().decode()
-        apart = all(first[1] <= second[0] for first, second in pairwise(replacements))
-        # The text stays the sibling's own, so a wrong guess shows as a syntax error.
-        return patch if apart and _faults(read_syntax(other.path, patch.applied())) <= _faults(other.syntax) else None
-    except (_UncleanError, UnreadableError, UnicodeDecodeError):
+    except (_UncleanError, UnicodeDecodeError):
         return None
+    apart = all(first[1] <= second[0] for first, second in pairwise(replacements))
+    return patch if apart and _is_whole(sites) and _parses(patch, other) else None
 
 
-def _faults(syntax: Syntax) -> int:
-    nodes = syntax.tree.nodes
-    return sum(node.is_error or node.is_missing for node in nodes) if nodes[0].has_error else 0
+def _is_whole(sites: Sequence[Site]) -> bool:
+    """Whether the edits close every bracket that they open. If not, another edit did, which has no site here."""
+    words = Counter(site.edit.after.word(word) for site in sites for word in site.edit.added)
+    words.subtract(site.edit.before.word(word) for site in sites for word in site.edit.removed)
+    words[b"{"] += words[b"${"] + words[b"#{"]
+    return all(words[opening] == words[closing] for opening, closing in ((b"(", b")"), (b"[", b"]"), (b"{", b"}")))
+
+
+def _parses(patch: Patch, other: Text) -> bool:
+    """A file that needed repairs to parse at all is given the benefit of the doubt."""
+    language, code = code_of(other.path, patch.applied())
+    if language.macros or not parse(language, code).root_node.has_error:
+        return True
+    return parse(*code_of(other.path, other.syntax.text)).root_node.has_error
 
 
 class _Rewriter:
@@ -77,7 +88,9 @@ class _Rewriter:
         if len(old) != len(place) or not all(word in self.trace.partner for word in old):
             raise _UncleanError
         ends = [(old.start, place.start), (old.stop, place.stop)]
-        parts = [self._gap(new.start, ends[:1] if new else ends)]
+        # A comment of the sibling's stays with the code below it, and added lines go above both.
+        is_repeated = not old and self.after.gap(new.start) == self.after.gap(new.stop) == self.before.gap(old.start)
+        parts = [self._indented(new.start) if is_repeated else self._gap(new.start, ends[:1] if new else ends)]
         for word in new:
             last = word == new[-1]
             parts += [self._word(word), self._gap(word + 1, ends[1:]) if last else self._indented(word + 1)]
@@ -110,18 +123,13 @@ class _Rewriter:
 
     def _word(self, new: int) -> bytes:
         word, kind = self.after.word(new), self.after.kinds[new]
-        votes = self.trace.votes.get((self.after.spelling[new], kind == Kind.LOCAL))
         if kind == Kind.SYNTAX or (kind == Kind.LITERAL and len(word) < 4):
             return word
-        if not votes:
-            # A new local must not take the name of one that the sibling has and the copy had not.
-            if kind == Kind.LOCAL and word in self._locals and self._is_declared(new):
-                raise _UncleanError
-            return word
-        (name, count), *others = votes.most_common(2)
-        if others and others[0][1] == count:
+        name = self.trace.name_for(self.after, new)
+        # A new local must not take the name of one that the sibling has and the copy had not.
+        if name is None and kind == Kind.LOCAL and word in self._locals and self._is_declared(new):
             raise _UncleanError
-        return name
+        return name or word
 
     def _is_declared(self, new: int) -> bool:
         assigned = new + 1 < len(self.after) and self.after.word(new + 1) in (b"=", b":=")
@@ -130,5 +138,23 @@ class _Rewriter:
 
 def _unit(text: Text, home: range) -> bytes:
     """One level of indentation."""
-    margins = sorted({text.indent(word) for word in home if text.starts_line(word)}, key=len)
+    margins = sorted({text.indent(word) for word in home[:300] if text.starts_line(word)}, key=len)
     return margins[1][len(margins[0]) :] or b"    " if len(margins) > 1 else b"    "
+
+
+def lacking(sites: Sequence[Site]) -> tuple[str, ...]:
+    """Names that the edits take from their file's imports or definitions, and that the sibling's file never spells."""
+    found: dict[str, None] = {}
+    for site in sites:
+        after, other = site.edit.after, site.trace.other
+        for word in site.edit.added:
+            name, home = after.word(word), after.home(word)
+            if after.kinds[word] in (Kind.SYNTAX, Kind.LITERAL, Kind.MEMBER) or after.is_accessed(word):
+                continue
+            if home is None or site.trace.name_for(after, word):
+                continue
+            spelt = re.compile(rb"(?<![\w$])%s(?![\w$])" % re.escape(name))
+            first = spelt.search(after.syntax.text)
+            if first and first.start() < after.starts[home.start] and not spelt.search(other.syntax.text):
+                found[name.decode(errors="replace")] = None
+    return tuple(found)

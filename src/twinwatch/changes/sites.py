@@ -53,6 +53,11 @@ class Site:
         follows = not words and self.trace.agrees(self.core.start - 1)
         return other.home(words.start - follows)
 
+    @property
+    def is_row(self) -> bool:
+        """Whether it lies in the edited function itself, as the next case of a switch does."""
+        return self.trace.other is self.edit.after and self.home == self.edit.new_home
+
     def is_there_already(self) -> bool:
         """Whether the sibling has the added code, or much the same, in this function."""
         edit, home, other = self.edit, self.home, self.trace.other
@@ -77,22 +82,11 @@ def site_of(edit: Edit, trace: Trace) -> Site | None:
 
 def _replaced(old: range, trace: Trace) -> range | None:
     strict = len(old) <= _SMALL_SWAP
-    alike = [word for word in old if (answers(word, trace) if strict else trace.agrees(word))]
+    alike = [word for word in old if (trace.is_consistent(word) if strict else trace.agrees(word))]
     if len(alike) < (len(old) if strict else _FOUND * len(old)):
         return None
     place = range(trace.partner[alike[0]], trace.partner[alike[-1]] + 1)
     return place if len(place) * _FOUND <= len(old) else None
-
-
-def answers(word: int, trace: Trace) -> bool:
-    """Whether the partner is the same word, or the local that the sibling uses for it elsewhere too."""
-    if not trace.agrees(word):
-        return False
-    if trace.one.kinds[word] != Kind.LOCAL:
-        return trace.is_same(word)
-    votes = trace.votes[trace.one.spelling[word], True]
-    own = votes[trace.other.word(trace.partner[word])]
-    return own == max(votes.values()) and (own > 1 or trace.is_same(word))
 
 
 def _between(edit: Edit, swap: Swap, trace: Trace) -> range | None:
@@ -101,12 +95,11 @@ def _between(edit: Edit, swap: Swap, trace: Trace) -> range | None:
     if left is not None and right is not None:
         agree = trace.agrees(at - 1) or trace.agrees(at)
         return range(right, right) if right == left + 1 and agree else None
-    if not (edit.after.starts_line(new.start) and edit.after.starts_line(new.stop)):
-        return None
-    if left is not None and all(map(trace.agrees, range(at - _ONE_SIDE, at))):
-        return range(left + 1, left + 1)
-    if right is not None and all(map(trace.agrees, range(at, at + _ONE_SIDE))):
-        return range(right, right)
+    # Where one side differs, the added words must end or start a line, and so must the sibling's.
+    if left is not None and edit.after.starts_line(new.stop) and trace.other.starts_line(left + 1):
+        return range(left + 1, left + 1) if all(map(trace.agrees, range(at - _ONE_SIDE, at))) else None
+    if right is not None and edit.after.starts_line(new.start) and trace.other.starts_line(right):
+        return range(right, right) if all(map(trace.agrees, range(at, at + _ONE_SIDE))) else None
     return None
 
 

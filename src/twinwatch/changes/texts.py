@@ -78,6 +78,10 @@ class Text:
     def starts_line(self, position: int) -> bool:
         return position in (0, len(self)) or b"\n" in self.gap(position)
 
+    def is_accessed(self, position: int) -> bool:
+        """Whether the word is a member of what stands before it."""
+        return position > 0 and self.word(position - 1) in (b".", b"->", b"?.", b"::", b"&.")
+
     def indent(self, position: int) -> bytes:
         """That of the word's line."""
         before = self.syntax.text[self.syntax.line_starts[self.lines[position] - 1] : self.starts[position]]

@@ -1,6 +1,5 @@
 """Follows two pieces of code outwards from a word that they share, for as long as they stay alike."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -52,15 +51,33 @@ class Trace:
         kind = self.one.kinds[word]
         return 0.7 if kind == Kind.LOCAL else -3 if kind == Kind.CALL else 0 if kind == Kind.LITERAL else -1
 
+    def name_for(self, text: Text, word: int) -> bytes | None:
+        """What the other copy has in place of a name or literal of `one`, or of a later version of `one`."""
+        return self._names.get((text.spelling[word], text.kinds[word] == Kind.LOCAL))
+
     @cached_property
-    def votes(self) -> dict[tuple[str, bool], Counter[bytes]]:
-        """What the other copy has in place of each name and literal, by spelling and by whether it is a local."""
-        found: dict[tuple[str, bool], Counter[bytes]] = {}
+    def _names(self) -> dict[tuple[str, bool], bytes]:
+        votes: dict[tuple[tuple[str, bool], bytes], float] = {}
         for word, partner in self.partner.items():
             if (kind := self.one.kinds[word]) != Kind.SYNTAX and word in self.within:
-                votes = found.setdefault((self.one.spelling[word], kind == Kind.LOCAL), Counter())
-                votes[self.other.word(partner)] += 1
-        return found
+                pair = (self.one.spelling[word], kind == Kind.LOCAL), self.other.word(partner)
+                votes[pair] = votes.get(pair, self.is_same(word) / 2) + 1
+        names: dict[tuple[str, bool], bytes] = {}
+        taken = set()
+        for key, name in sorted(votes, key=lambda pair: -votes[pair]):
+            # Two locals cannot share a partner. One of them is a parameter that the other copy lacks.
+            if key not in names and not (key[1] and name in taken):
+                names[key] = name
+                taken.update([name] if key[1] else [])
+        return names
+
+    def is_consistent(self, word: int) -> bool:
+        """Whether the partner is the same word, or the local that the other copy uses for it elsewhere too."""
+        if self.one.kinds[word] != Kind.LOCAL or not self.agrees(word):
+            return self.is_same(word)
+        name, spelling = self.other.word(self.partner[word]), self.one.spelling
+        recurs = spelling.count(spelling[word], self.within.start, self.within.stop) > 1
+        return self.name_for(self.one, word) == name and (recurs or self.is_same(word))
 
 
 def trace(one: Text, other: Text, word: int, other_word: int, within: range) -> Trace:

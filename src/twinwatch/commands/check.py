@@ -1,7 +1,9 @@
 """What a change adds: new copies, and edits that missed a twin."""
 
+import gc
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -47,13 +49,25 @@ def check(
         merged = project.being_merged() if staged else {}
         own = {path for path in changed if merged.get(path) != after.files[path] and _is_under(path, project.scope)}
         result = Check(start, after.commit, skipped_files=after.skipped)
-        with before:
+        with before, _without_collection():
             if not own:
                 return result
             from twinwatch.changes.change import open_change
 
             change = open_change(before, after, changed, own, settings, progress)
             return _examined(change, result, settings, _allow_table(read_file or from_folder(project.root)))
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Syntax trees are many objects in no cycle, and the collector would walk them again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _allow_table(read_file: FileReader) -> str:

@@ -1,0 +1,72 @@
+"""Decides whether a place that reads like edited code is its copy, or only the same idiom."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from twinwatch.changes.sites import Site
+from twinwatch.changes.texts import Kind
+
+MIN_EVIDENCE = 4.0
+_AROUND = 60
+
+
+class Bond(IntEnum):
+    NONE = 0
+    LOOSE = 1
+    """The code around the edit is shared, in functions that also do things of their own."""
+    CLOSE = 2
+    """One is a copy of the other, but for names and values."""
+
+
+class Resemblance(NamedTuple):
+    size: float
+    """Words that are alike around the edit, less those that differ."""
+    weaker_side: float
+    evidence: float
+    """The rarity of the distinct names and literals that both have there, summed."""
+    share: float
+    """How much of the surroundings, as far as the function goes, is alike."""
+    purity: float
+    """How much of the stretch that is alike has no difference but in locals and literals."""
+
+
+def bond_of(sites: Sequence[Site], rarity: NDArray[np.float64]) -> Bond:
+    return max(_bond(resemblance(site, rarity), site.is_row) for site in sites)
+
+
+def _bond(alike: Resemblance, is_row: bool = False) -> Bond:
+    """Each bound trades missed copies against alarms over idioms. The benchmarks measure both."""
+    if alike.share >= 0.93 and alike.size >= 40 and alike.evidence >= 6:
+        return Bond.CLOSE
+    # Common words convince when there are many of them, except among the rows of one function.
+    needed = MIN_EVIDENCE if alike.size >= 100 and not is_row else 5.5
+    if alike.share >= 0.75 and alike.size >= 55 and alike.evidence >= needed and alike.weaker_side >= 15:
+        return Bond.LOOSE
+    verbatim = alike.purity >= 0.97 and alike.size >= 28 and alike.evidence >= 5 and alike.weaker_side >= 4
+    return Bond.LOOSE if verbatim else Bond.NONE
+
+
+def resemblance(site: Site, rarity: NDArray[np.float64]) -> Resemblance:
+    trace, text, stretch, home = site.trace, site.trace.one, site.stretch, site.trace.within
+    (_, before), (_, after) = site.sides
+    core = sum(map(trace.agrees, site.core))
+    words = [(token, text.token_words[token]) for token in range(text.token(stretch.start), text.token(stretch.stop))]
+    same = [token for token, word in words if text.kinds[word] != Kind.SYNTAX and trace.is_same(word)]
+    around = range(max(home.start, site.core.start - _AROUND), min(home.stop, site.core.stop + _AROUND))
+    return Resemblance(
+        size=before + core + after,
+        weaker_side=min(before, after) + core / 2,
+        evidence=float(rarity[np.unique(text.index.words[same])].sum()),
+        share=_alike(site, around),
+        purity=_alike(site, stretch),
+    )
+
+
+def _alike(site: Site, words: range) -> float:
+    """Words that only the sibling has count against it too."""
+    partners = [site.trace.partner[word] for word in words if site.trace.agrees(word)]
+    return 2 * len(partners) / (len(words) + max(len(words), partners[-1] - partners[0] + 1)) if partners else 0.0
