@@ -26,6 +26,7 @@ from twinwatch.settings import Settings
 HEADS = {
     "cli/cli": "44ee17760709bedf1cad7e452e61751489b81a33",
     "restic/restic": "a80be1478a4c537f8396e0db2b05120aa78f11e0",
+    "scrapy/scrapy": "11079cb1c85b9e75a39a7269943c69d1a975d485",
 }
 DAYS = 180
 _BLAMED = re.compile(r"^([0-9a-f]{40}) (\d+) (\d+).*?^filename ([^\n]*)\n\t([^\n]*)", re.MULTILINE | re.DOTALL)

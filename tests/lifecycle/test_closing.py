@@ -110,8 +110,9 @@ def test_issue_from_uncommitted_code_is_closed_once_the_fix_is_committed(local):
     local.commit({A: pair(1)[A]})
     local.repo.write({B: pair(1)[B]})
     assert local.rules() == ["opened"]
-    local.repo.write(fix(1))
-    assert local.report()["closed"] == []
+    for edit in (fix(1), {B: None}):
+        local.repo.write(edit)
+        assert local.report()["closed"] == []
     local.commit(pair(1))
     assert local.report(*HIDDEN)["closed"] == []
     commit = local.commit(fix(1))

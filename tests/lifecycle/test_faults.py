@@ -5,12 +5,14 @@ import threading
 
 import pytest
 
+from tests.support.findings import finding
 from tests.support.github_proxy import HANG_UP, Reply
 from tests.support.twins import fix, logic, pair, pairs
 from twinwatch.commands.report import report
 from twinwatch.commands.request import open_request
 from twinwatch.marker import encode
 from twinwatch.trackers import github_api
+from twinwatch.triage.identity import mark
 
 
 @pytest.fixture(autouse=True)
@@ -137,9 +139,6 @@ def test_strangers_marker_neither_silences_nor_steers(fixed):
 
 
 def test_requests_of_a_whole_run_do_not_grow_with_5000_issues(fixed):
-    from tests.support.findings import finding
-    from twinwatch.triage.identity import mark
-
     for number in range(4999):
         if number % 100:
             fixed.server.add_issue(f"Crash {number} in p2/a.py", "It broke.", author=f"user{number}")

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import cmarkgfm
+
 from tests.support.code import as_class
 from tests.support.findings import advice, draft, finding, issue
 from tests.support.twins import fix, logic, pair, touched
@@ -81,8 +83,6 @@ def test_line_that_both_sides_changed_is_kept_in_both_forms():
 
 
 def test_fence_that_a_person_left_open_lets_no_code_out():
-    import cmarkgfm
-
     (_, body), new = revision(lambda body: body.replace("## Impact", "```\n## Impact").replace("<!--", "```\nx\n<!--"))
     outside = "".join(
         part.partition("<code")[0] for part in cmarkgfm.github_flavored_markdown_to_html(body).split("</code>")

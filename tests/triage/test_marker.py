@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from tests.support.findings import COMMIT, NOW, finding, scan, shape
 from twinwatch.issues import Issue
 from twinwatch.marker import LIMIT, MarkerError, encode, find
+from twinwatch.output.revision import digests
 from twinwatch.settings import Settings
 from twinwatch.triage.identity import mark
 from twinwatch.triage.plan import triage
@@ -98,3 +99,13 @@ def test_marker_keeps_to_its_limit_with_any_number_of_files():
     marker = mark(finding("huge", *(f"{shape(n, 40)}.py" for n in range(4000))), COMMIT)
     assert len(encode(marker)) <= LIMIT
     assert find(encode(marker)) == marker and len(marker.copies) >= 2
+
+
+def test_marker_with_every_optional_key_still_opens():
+    marker = find((FORMATS / "marker-v1-merged.txt").read_text())
+    assert (marker.resolution, marker.merged_into, marker.uncommitted) == ("merged", 1, True)
+    assert (marker.run, marker.wording) == ((2, 1, 3, marker.commit, 1772107200, True), "0123456789ab")
+    assert marker.copies[0].lines == 15
+    assert marker.written[:2] == digests(
+        "[duplicate-code] Duplicate Code: retry loop in users", "# Duplicate Code Detected: retry loop in users"
+    )

@@ -22,7 +22,7 @@ _OUR_TASKS = (
 _OUR_LINES = ("Raised once before", "Related:")
 
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
-_FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
+_FENCE = re.compile(r"\s*(`{3,}+(?!.*`)|~{3,})")
 _HEADING = re.compile(r" {0,3}#{1,6}\s+(.*)")
 _ITEM = re.compile(r"[\s>]*(?:(?:[-*+]|\d+[.)])\s+(?:\[([ xX])\]\s+)?)?")
 _ADDRESS = re.compile(r"(?<=\])\([^()\s]*\)|https?://[^\s)>]+")
@@ -82,7 +82,7 @@ def profile(title: str, body: str, labels: Iterable[str] = ()) -> Profile:
         frozenset(map(label_name, labels)),
         tuple(statements[:_STATEMENTS]),
         _components(text),
-        _entities(keywords, text, OUR_WORDS if is_ours else frozenset()),
+        _entities(keywords, text, COMMONPLACE | OUR_WORDS if is_ours else COMMONPLACE),
     )
 
 
@@ -120,12 +120,12 @@ def _components(text: str) -> Terms:
     return {name.lower(): name for name in reversed(found) if not name[0].isdigit() and len(name) > 1}
 
 
-def _entities(keywords: Terms, text: str, fixed: frozenset[str]) -> Terms:
+def _entities(keywords: Terms, text: str, common: frozenset[str]) -> Terms:
     """The things that a text is about: the words that it puts in its title, capitalises or repeats."""
     counts = Counter(map(stem, _telling(text)))
     stressed = keywords.keys() | terms(" ".join(_CAPITALISED.findall(text))).keys()
     return {
         key: word
         for key, word in terms(text).items()
-        if (key in stressed or counts[key] > 1) and key not in COMMONPLACE | fixed and len(word) > 2 and word.isalpha()
+        if (key in stressed or counts[key] > 1) and key not in common and len(word) > 2 and word.isalpha()
     }

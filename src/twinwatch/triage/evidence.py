@@ -40,6 +40,8 @@ class Evidence:
             return self._fate(marker, marker.commit or "")
         except UnreadableError as error:
             return Fate(doubt=str(error))
+        except GitError as error:
+            return Fate(doubt=error.cause.rstrip("."))
 
     def was_fixed(self, issue: Issue, finding: Finding) -> bool:
         """Whether the duplication of a closed issue was gone for a time, before it came back as `finding`."""
@@ -51,8 +53,11 @@ class Evidence:
             if issue.closed:
                 closed = issue.closed.timestamp()
                 links.sort(key=lambda link: abs(link.timestamp - closed))
-            stands = self._test(marker, marker.commit, finding.file_paths)[0] if links else bool
-            return not all(stands(link.id) for link in links[:_COMMITS_TRIED])
+            if not links:
+                return False
+            stands = self._test(marker, marker.commit, finding.file_paths)[0]
+            # Copies that were rewritten in step seem gone as well, but never come back.
+            return stands(self._lineage.head) and not all(stands(link.id) for link in links[:_COMMITS_TRIED])
         except (GitError, UnreadableError):
             return False
 
@@ -60,7 +65,7 @@ class Evidence:
         head = self._lineage.head
         edits = self._lineage.edits(commit, head)
         edited = {path for edit in edits for path in edit if path}
-        if not marker.uncommitted and edited.isdisjoint(marker.paths):
+        if not edited or (not marker.uncommitted and edited.isdisjoint(marker.paths)):
             return Fate()
         if len(marker.copies) < marker.occurrences and not set(map(file_key, edited)).issuperset(marker.other_files):
             return Fate()
