@@ -204,3 +204,48 @@ def test_a_new_case_is_no_missed_edit_of_the_cases_beside_it(work):
 
     document = work.change({"p.go": parser(*"ABCDE")}, {"p.go": parser(*"ABXCDE")})
     assert document["missed_twins"] == [] and document["hidden"]["entry in a list"]
+
+
+PORT = """def port(text):
+    value = int(text.strip())
+    if value > 65535:
+        raise ValueError(text)
+    return value
+"""
+CLAMP = """function page(items, start, size) {
+  const end = Math.min(start + size, items.length);
+  for (let i = start; i <= end; i++) {
+    render(items[i]);
+  }
+}
+"""
+COPY_NAME = """int set_name(struct user *u, const char *name) {
+    size_t n = strlen(name);
+    if (n > sizeof(u->name)) return -1;
+    memcpy(u->name, name, n + 1);
+    return 0;
+}
+"""
+
+
+@pytest.mark.parametrize("same_file", [False, True])
+@pytest.mark.parametrize(
+    ("suffix", "text", "names", "old", "new"),
+    [
+        ("py", PORT, {"port": "proxy", "value": "number", "text": "raw"}, "> 65535", ">= 65535"),
+        ("py", PORT, {"port": "proxy", "value": "number"}, "if value >", "if value < 0 or value >"),
+        ("js", CLAMP, {"page": "rows", "items": "list", "end": "stop"}, "i <= end", "i < end"),
+        ("c", COPY_NAME, {"set_name": "set_host", "n": "len", "u": "peer"}, "n > sizeof", "n >= sizeof"),
+    ],
+)
+def test_a_function_of_five_lines_counts(work, suffix, text, names, old, new, same_file):
+    def renamed(code):
+        return re.sub(r"\w+", lambda word: names.get(word[0], word[0]), code)
+
+    def files(own, other):
+        return {f"a.{suffix}": f"{own}\n{other}"} if same_file else {f"a.{suffix}": own, f"b.{suffix}": other}
+
+    fixed = edited(text, old, new)
+    [sibling] = missed(work.change(files(text, renamed(text)), files(fixed, renamed(text))))
+    work.apply(sibling["patch"])
+    assert work.read(sibling["path"]).endswith(renamed(fixed))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from twinwatch.changes.sites import Site
 from twinwatch.changes.texts import Kind
 
-MIN_EVIDENCE = 4.0
+MIN_EVIDENCE = 3.0
 _AROUND = 60
 
 
@@ -32,6 +32,8 @@ class Resemblance(NamedTuple):
     """How much of the surroundings, as far as the function goes, is alike."""
     purity: float
     """How much of the stretch that is alike has no difference but in locals and literals."""
+    is_whole: bool
+    """Whether the surroundings are the whole function."""
 
 
 def bond_of(sites: Sequence[Site], rarity: NDArray[np.float64]) -> Bond:
@@ -43,11 +45,12 @@ def _bond(alike: Resemblance, is_row: bool = False) -> Bond:
     if alike.share >= 0.93 and alike.size >= 40 and alike.evidence >= 6:
         return Bond.CLOSE
     # Common words convince when there are many of them, except among the rows of one function.
-    needed = MIN_EVIDENCE if alike.size >= 100 and not is_row else 5.5
+    needed = 4 if alike.size >= 100 and not is_row else 5.5
     if alike.share >= 0.75 and alike.size >= 55 and alike.evidence >= needed and alike.weaker_side >= 15:
         return Bond.LOOSE
-    verbatim = alike.purity >= 0.97 and alike.size >= 28 and alike.evidence >= 5 and alike.weaker_side >= 4
-    return Bond.LOOSE if verbatim else Bond.NONE
+    verbatim = alike.purity >= 0.97 and alike.size >= 26 and alike.evidence >= 4.5 and alike.weaker_side >= 3
+    short_function = alike.is_whole and alike.share >= 0.95 and alike.size >= 20 and alike.evidence >= MIN_EVIDENCE
+    return Bond.LOOSE if verbatim or short_function else Bond.NONE
 
 
 def resemblance(site: Site, rarity: NDArray[np.float64]) -> Resemblance:
@@ -63,6 +66,7 @@ def resemblance(site: Site, rarity: NDArray[np.float64]) -> Resemblance:
         evidence=float(rarity[np.unique(text.index.words[same])].sum()),
         share=_alike(site, around),
         purity=_alike(site, stretch),
+        is_whole=around == home,
     )
 
 

@@ -41,7 +41,11 @@ class Site:
     @cached_property
     def sides(self) -> tuple[tuple[int, float], tuple[int, float]]:
         """How far the copies are alike before and after the edit, in words, and what that counts for."""
-        return self.trace.reach(self.core.start - 1, -1, _CONTEXT), self.trace.reach(self.core.stop, 1, _CONTEXT)
+        core, trace = self.core, self.trace
+        # Like neighbours show that a file was copied. Within one file they show only a row of like functions.
+        bounds = trace.within if trace.other is self.edit.after else range(len(trace.one))
+        back, ahead = min(_CONTEXT, core.start - bounds.start), min(_CONTEXT, bounds.stop - core.stop)
+        return trace.reach(core.start - 1, -1, back), trace.reach(core.stop, 1, ahead)
 
     @property
     def stretch(self) -> range:
