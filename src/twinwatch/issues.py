@@ -92,7 +92,7 @@ class Case:
     issue: Issue
     marker: Marker
     moves: Mapping[str | None, str | None]
-    """The present path of each file that changed since the marker's commit; None if it was deleted."""
+    """The present path of each file that was added or changed since the marker's commit; None if it was deleted."""
     adrift: str = ""
     """Why its commit is no guide, if it is not. The issue can then be tied to the present commit, but not closed."""
 

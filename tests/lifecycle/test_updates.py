@@ -40,9 +40,18 @@ def test_edit_elsewhere_in_a_file_and_uncommitted_edits_change_no_issue(local):
     local.report()
     local.commit(touched(pair(1)))
     assert local.report()["updated"] == []
-    for edit in ({"third.py": None}, {"third.py": "\n" + logic(1)}):
+    for edit in ({"third.py": None}, {"third.py": "pass\n"}, {"third.py": "\n" + logic(1)}):
         local.repo.write(edit)
         assert local.report()["updated"] == []
+
+
+def test_copies_that_both_moved_to_new_files_long_ago_are_followed(local):
+    local.commit({path: text + logic(n, "other", 60) for n, (path, text) in enumerate(pair(1).items(), 2)})
+    local.report()
+    rest = {path: logic(n, "other", 60) for n, path in enumerate(pair(1), 2)}
+    local.commit(rest | {"c.py": logic(1), "d.py": logic(1), "z.py": "pass\n"})
+    local.wait(100)
+    assert len(local.report()["updated"]) == 1 and "c.py (lines 1-22)" in local.body(1)
 
 
 def test_partial_fix_narrows_the_issue_and_the_rest_closes_it(local):

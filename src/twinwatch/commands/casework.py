@@ -48,9 +48,9 @@ class Casework(World):
     def exists(self, path: str) -> bool:
         return path in self._snapshot.files
 
-    def is_deleted_uncommitted(self, path: str) -> bool:
+    def is_uncommitted(self, path: str) -> bool:
         if self.exists(path) or self._snapshot.why_skipped(path) or not self._lineage:
-            return False
+            return path in self._snapshot.dirty
         return bool(self._lineage.blobs(self._lineage.head, [path]))
 
     def was_fixed(self, issue: Issue, finding: Finding) -> bool:

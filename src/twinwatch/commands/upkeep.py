@@ -14,13 +14,12 @@ from twinwatch.output.templating import Templates
 from twinwatch.parsing.languages import is_source
 from twinwatch.repository.lineage import Lineage
 from twinwatch.trackers import Tracker
-from twinwatch.triage.doubles import are_doubles, merges
+from twinwatch.triage.doubles import doubles
 
 if TYPE_CHECKING:
     from twinwatch.commands.casework import Casework
 
 log = logging.getLogger(__name__)
-
 
 _UNRELATED = "the scanned commit does not descend from the one that it names"
 
@@ -39,12 +38,12 @@ class Caretaker:
 
     def plan(self, issues: Sequence[Issue], thorough: bool = False) -> tuple[list[Edit], list[Held]]:
         """Unless `thorough`, an issue is looked at only when some source file changed since its marker's commit."""
-        doubles = {change.issue.reference: change for change in merges(issues, are_doubles)}
-        remaining = [each for each in issues if each.status == "open" and each.reference not in doubles]
+        merged = {change.issue.reference: change for change in doubles(issues)}
+        remaining = [each for each in issues if each.status == "open" and each.reference not in merged]
         examined = list(self._cases(remaining, thorough))
         decided = [each for each in examined if isinstance(each, Held)]
         outcomes = [*decided, *self._decide([each for each in examined if isinstance(each, Case)])]
-        changes = [*doubles.values(), *(each for each in outcomes if isinstance(each, Change))]
+        changes = [*merged.values(), *(each for each in outcomes if isinstance(each, Change))]
         changed = {change.issue.reference for change in changes}
         changes += _reopened(each for each in remaining if each.reference not in changed)
         return self._rendered(changes, issues), [each for each in outcomes if isinstance(each, Held)]
@@ -58,12 +57,14 @@ class Caretaker:
             try:
                 if not self._tracker.is_on_default_branch():
                     yield Held(issue, "this run is not on the default branch")
-                elif not lineage or not marker.commit:
-                    yield from [Case(issue, marker, {}, "it names no commit")] if not marker.commit else []
+                elif not marker.commit:
+                    yield Case(issue, marker, {}, "it names no commit")
+                elif not lineage:
+                    yield Held(issue, _UNRELATED)
                 elif lineage.descends_from(marker.commit, issue.created):
                     edits = lineage.edits(marker.commit, lineage.head)
                     if thorough or marker.uncommitted or any(is_source(path or "") for edit in edits for path in edit):
-                        yield Case(issue, marker, dict(edits))
+                        yield Case(issue, marker, {edit.old or edit.new: edit.new for edit in edits})
                 elif lineage.replaces(marker.commit, issue.created):
                     yield Case(issue, marker, {}, _UNRELATED)
                 else:

@@ -11,6 +11,7 @@ from twinwatch.repository.blobs import Objects
 from twinwatch.repository.git import OFFLINE, CommandError, Git, fields
 from twinwatch.repository.mainline import Link
 
+_COMMIT_ID = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 _NAMED_PATHS = 100
 """More would not fit every system's command line."""
 _FURTHER_BACK = (timedelta(), timedelta(days=90))
@@ -21,7 +22,8 @@ class Lineage:
     def __init__(self, git: Git, head: str) -> None:
         self._git, self.head = git, head
         self._edits: dict[tuple[str, str], list[mainline.Edit]] = {}
-        self._ancestors = {head}
+        self._ancestors = {head: True}
+        self._on_a_branch: dict[str, bool] = {}
 
     def descends_from(self, commit: str, seen: datetime) -> bool:
         """`commit` was the head at `seen`, or later. A shallow clone is deepened to tell, or raises `GitError`."""
@@ -29,16 +31,16 @@ class Lineage:
             return True
         for margin in _FURTHER_BACK if self._is_shallow else ():
             mainline.covering(self._git, self.head, seen - margin)
+            del self._ancestors[commit]
             if self._is_ancestor(commit):
                 return True
         return False
 
     def replaces(self, commit: str, seen: datetime) -> bool:
         """Whether `commit` was rebased or squashed away: no branch holds it, and the head is newer."""
-        with contextlib.suppress(CommandError):
-            if _is_id(commit) and self._git.run("for-each-ref", "--count=1", f"--contains={commit}", variables=OFFLINE):
-                return False
-        return mainline.time_of(mainline.latest(self._git, self.head, 1)[0]) >= seen
+        if commit not in self._on_a_branch:
+            self._on_a_branch[commit] = bool(self._ask(commit, "for-each-ref", "--count=1", f"--contains={commit}"))
+        return not self._on_a_branch[commit] and self._time >= seen
 
     def edits(self, earlier: str, later: str) -> list[mainline.Edit]:
         if earlier == later:
@@ -69,19 +71,24 @@ class Lineage:
             return objects.read(blob, limit)
 
     @cached_property
+    def _time(self) -> datetime:
+        return mainline.time_of(mainline.latest(self._git, self.head, 1)[0])
+
+    @cached_property
     def _is_shallow(self) -> bool:
         return self._git.text("rev-parse", "--is-shallow-repository") == "true"
 
     def _is_ancestor(self, commit: str) -> bool:
-        if commit not in self._ancestors and _is_id(commit):
-            with contextlib.suppress(CommandError):
-                self._git.run("merge-base", "--is-ancestor", commit, self.head, variables=OFFLINE)
-                self._ancestors.add(commit)
-        return commit in self._ancestors
+        if commit not in self._ancestors:
+            self._ancestors[commit] = self._ask(commit, "merge-base", "--is-ancestor", commit, self.head) is not None
+        return self._ancestors[commit]
 
-
-def _is_id(text: str) -> bool:
-    return bool(re.fullmatch("[0-9a-f]{40}|[0-9a-f]{64}", text))
+    def _ask(self, commit: str, *command: str) -> bytes | None:
+        """None when git says no, or does not know `commit`, which comes from an issue and may be any text."""
+        try:
+            return self._git.run(*command, variables=OFFLINE) if _COMMIT_ID.fullmatch(commit) else None
+        except CommandError:
+            return None
 
 
 def _named(paths: Collection[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Finds open issues that are about the same code."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
@@ -24,8 +25,18 @@ def merges(issues: Iterable[Issue], are_one: Callable[[Issue, Issue], bool]) -> 
                 kept.append(issue)
 
 
-def are_doubles(older: Issue, newer: Issue) -> bool:
-    """Whether two runs at once opened them. One that a person reopened is theirs to close."""
+def doubles(issues: Iterable[Issue]) -> list[Change]:
+    """The merges that undo what two runs at once have opened twice. Such issues have one id or one set of files."""
+    groups: defaultdict[str, list[Issue]] = defaultdict(list)
+    for issue in issues:
+        for key in (issue.marker.finding, issue.marker.file_set) if issue.marker else ():
+            groups[key].append(issue)
+    found = {change.issue.reference: change for group in groups.values() for change in merges(group, _are_doubles)}
+    return list(found.values())
+
+
+def _are_doubles(older: Issue, newer: Issue) -> bool:
+    # One that a person reopened is theirs to close.
     if not older.marker or not newer.marker or newer.marker.resolution:
         return False
     return older.finding == newer.finding or (newer.created - older.created < _AT_ONCE and same_code(older, newer))

@@ -76,7 +76,7 @@ def _is_leftover(finding: Finding, marker: Marker, min_worth: float) -> bool:
 def _update(case: Case, finding: Finding, world: World) -> Change | None:
     earlier, marker = case.marker, world.mark(finding)
     kept = (case.moves.get(path, path) for path in earlier.paths)
-    if marker.uncommitted or any(path and world.is_deleted_uncommitted(path) for path in kept):
+    if marker.uncommitted or any(path and world.is_uncommitted(path) for path in kept):
         return None
     is_anchored = not earlier.uncommitted and (not case.adrift or marker.commit is None)
     if is_anchored and marker.copies == earlier.copies and marker.has_code_of(earlier):

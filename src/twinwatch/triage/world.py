@@ -17,7 +17,8 @@ class World:
     def exists(self, path: str) -> bool:
         return True
 
-    def is_deleted_uncommitted(self, path: str) -> bool:
+    def is_uncommitted(self, path: str) -> bool:
+        """Whether a file was edited or deleted in the working tree alone."""
         return False
 
     def was_fixed(self, issue: Issue, finding: Finding) -> bool:
