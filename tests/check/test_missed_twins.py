@@ -249,3 +249,27 @@ def test_a_function_of_five_lines_counts(work, suffix, text, names, old, new, sa
     [sibling] = missed(work.change(files(text, renamed(text)), files(fixed, renamed(text))))
     work.apply(sibling["patch"])
     assert work.read(sibling["path"]).endswith(renamed(fixed))
+
+
+def test_half_of_a_move_is_never_offered_as_a_patch(work):
+    own = "    audit(source, 'prices', currency)\n"
+    before = BOTH | {"a.py": edited(PRICES, "    return", own + "    return")}
+    [sibling] = missed(work.change(before, {"a.py": edited(PRICES, "    for row", own + "    for row")}))
+    assert sibling["patch"] is None
+
+
+def test_a_type_renamed_in_its_own_package_is_no_missed_edit(work):
+    orders = texts("renamed-go")["store/orders.go"].replace("func (", "type Orders struct{ db DB }\n\nfunc (")
+    orders = edited(orders, "\twritten := 0", "\tvar spare Orders\n\twritten := 0")
+    assert (
+        work.change({"a/x.go": orders, "b/x.go": orders}, {"a/x.go": orders.replace("Orders", "orders")})[
+            "missed_twins"
+        ]
+        == []
+    )
+
+
+def test_an_argument_for_a_call_that_the_sibling_does_not_make_is_no_missed_edit(work):
+    before = {"a.py": PRICES, "b.py": edited(COSTS, "convert(", "exchange(")}
+    document = work.change(before, {"a.py": edited(PRICES, "(amount, currency)", "(amount, currency, True)")})
+    assert (document["missed_twins"], document["hidden"]) == ([], {"copies differed there already": 1})

@@ -1,7 +1,7 @@
 """Finds the duplication that a change adds."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from rapidfuzz.distance import Indel
 
@@ -25,12 +25,15 @@ from twinwatch.settings import Settings
 OLD = "alike before the change"
 LOW_SCORE = "score too low"
 MINOR = "minor"
+TOO_MANY = "new copies beyond the limit"
 
 _WRITTEN = 0.3
 """The share of a copy that the change must have written for the copy to be its doing."""
 _WAS_ALIKE = 0.75
 """The similarity from which code at the base counts as an earlier state of a copy."""
 _SCORED = 6
+_MAX_WARNINGS = 200
+"""Each costs parsing its files, and the import of a whole project can have thousands."""
 _MIN_WORTH = 8.0
 """Lines of logic that merging must save. A little under an issue's default, as the fix is cheapest now."""
 
@@ -49,9 +52,13 @@ def new_copies(change: Change, settings: Settings, hidden: Counter[str]) -> list
     verdicts = judge(corpus, [group for group, places in new.items() if places], settings)
     hidden.update(reason for _, reason in verdicts.hidden)
     found: list[NewCopy] = []
-    for group in verdicts.findings:
+    largest_first = sorted(verdicts.findings, key=lambda group: -sum(place.lines for place in group.places))
+    for group in largest_first:
         places = [place for place in group.places if place in fresh and corpus.paths[place.file] in change.in_scope]
         if not places:
+            continue
+        if len(found) == _MAX_WARNINGS:
+            hidden[TOO_MANY] += 1
             continue
         warning = _scored(change, corpus, group, places, settings)
         if warning.score < settings.similar_score:
@@ -89,17 +96,19 @@ def _new_places(change: Change, corpus: Corpus, group: Group, shares: dict[Place
     written = sorted((p for p in group.places if shares.get(p, 0) >= _WRITTEN), key=lambda p: (-shares[p], p))
     file, place = corpus.files[written[0].file], written[0]
     shape = as_shape(coarse(file.codes[place.start : place.end]))
-    before = _occurrences(shape, change.before.files.values())
-    after = _occurrences(shape, (change.after.files[path] for path in change.changed))
-    return written[: max(0, after - before)]
+    before = _occurrences(shape, change.before.files)
+    holders = {corpus.paths[each.file] for each in group.places}
+    paths = (path for path in change.changed if path in holders or change.former.get(path) in before)
+    after = _occurrences(shape, {path: change.after.files[path] for path in paths})
+    return written[: max(0, after.total() - before.total())]
 
 
-def _occurrences(shape: str, files: Iterable[FileIndex]) -> int:
-    """How many stretches, each from the start of a statement and none overlapping, are like `shape`."""
-    count = 0
+def _occurrences(shape: str, files: Mapping[str, FileIndex]) -> Counter[str]:
+    """By path: how many stretches, each from the start of a statement and none overlapping, are like `shape`."""
+    counts: Counter[str] = Counter()
     runs = {shape[at : at + 6] for at in range(len(shape) - 5)}
     probes = sorted(runs)[:: max(1, len(runs) // 40)]
-    for file in files:
+    for path, file in files.items():
         text = as_shape(coarse(file.codes))
         if sum(probe in text for probe in probes) < 0.25 * len(probes):
             continue
@@ -112,8 +121,8 @@ def _occurrences(shape: str, files: Iterable[FileIndex]) -> int:
         for _, at in sorted((each for each in scores if each[0]), reverse=True):
             if all(abs(at - other) >= 0.7 * len(shape) for other in taken):
                 taken.append(at)
-        count += len(taken)
-    return count
+        counts[path] = len(taken)
+    return +counts
 
 
 def _scored(change: Change, corpus: Corpus, group: Group, places: list[Place], settings: Settings) -> NewCopy:

@@ -102,7 +102,7 @@ def _only_renames(edit: Edit) -> bool:
 
 
 def _is_renamed(before: Text, old: int, after: Text, new: int) -> bool:
-    """A name of the copy's own that gave way to a new one everywhere. Using another existing name is a real edit."""
+    """A name of the copy's own that gave way to a new one. Using another existing name is a real edit."""
     kind = before.kinds[old]
     if kind in (Kind.SYNTAX, Kind.LITERAL) or after.kinds[new] in (Kind.SYNTAX, Kind.LITERAL):
         return False
@@ -114,18 +114,20 @@ def _is_renamed(before: Text, old: int, after: Text, new: int) -> bool:
         return has.count(old_name) + had.count(new_name) == 0 or (
             has.count(new_name) - had.count(new_name) == had.count(old_name) - has.count(old_name) > 1
         )
-    is_own = before.word(old).decode(errors="replace") in before.syntax.names.values()
-    is_own = is_own or (kind != Kind.CALL and before.spelling.count(old_name) > 1 and _is_set(before, old_name))
-    return is_own and old_name not in after.spelling and new_name not in before.spelling
+    return new_name not in before.spelling and _is_own(before, old) and _is_own(after, new)
 
 
 def _locals(text: Text, words: Iterable[int]) -> list[str]:
     return [text.spelling[word] for word in words if text.kinds[word] == Kind.LOCAL]
 
 
-def _is_set(text: Text, name: str) -> bool:
-    """Whether the file declares the name: outside its functions, or by assigning to it."""
-    places = (word for word, spelling in enumerate(text.spelling[:-1]) if spelling == name)
+def _is_own(text: Text, position: int) -> bool:
+    """Whether the file declares the name: as a function or class, outside its functions, or by assigning to it."""
+    if text.word(position).decode(errors="replace") in text.syntax.names.values():
+        return True
+    places = [word for word, spelling in enumerate(text.spelling[:-1]) if spelling == text.spelling[position]]
+    if text.kinds[position] == Kind.CALL or len(places) < 2:
+        return False
     return any(text.word(word + 1) in (b"=", b":=") or text.home(word) is None for word in places)
 
 

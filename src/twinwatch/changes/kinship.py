@@ -18,7 +18,7 @@ HAS_IT = "sibling has the edit"
 OWN_NAMES = "edit needs names that the sibling lacks"
 VARIANT = "belongs to a variant"
 PART = "part of a larger edit"
-SIGNATURE = "parameters only"
+SIGNATURE = "signature only"
 ENTRY = "entry in a list"
 REARRANGED = "variables rearranged"
 DIFFERED = "copies differed there already"
@@ -46,13 +46,16 @@ def unconcerned(sites: Sequence[Site], edits: Sequence[Edit], bond: Bond) -> str
     if _only_rearranges(carried):
         return REARRANGED
     in_head = [site for site in sites if _in_head(site.edit)]
-    if len(in_head) == len(sites) and not any(edit.added and edit.removed for edit in carried):
-        return SIGNATURE  # Parameters that come or go serve the function's own callers.
-    if bond == Bond.CLOSE and not (sites[0].is_row or in_head):
+    if all(site in in_head and _stays_in_head(site.edit) for site in sites):
+        return SIGNATURE
+    if any(_touches_difference(site, {Kind.CALL}) for site in sites):
+        return DIFFERED
+    has_logic = any(site.edit.before.decides(site.stretch) for site in sites)
+    if bond == Bond.CLOSE and has_logic and not (sites[0].is_row or in_head):
         return ""
     if all(map(_is_entry, sites)):
         return ENTRY
-    if any(map(_touches_difference, sites)):
+    if any(_touches_difference(site, {Kind.PROPER, Kind.MEMBER}) for site in sites):
         return DIFFERED
     left_behind = _size(edit for edit in rest if not needless(edit))
     return PART if bond == Bond.LOOSE and (_is_feature(sites) or left_behind > _size(carried) / 2) else ""
@@ -78,15 +81,22 @@ def _only_rearranges(edits: Sequence[Edit]) -> bool:
     return assigns and is_plumbing and had != has
 
 
-def _in_head(edit: Edit) -> bool:
-    """Whether the edit starts in its function's signature."""
+def _body_start(edit: Edit) -> int:
+    """The first word of the edited function's first statement. A script has nothing before it."""
     text, spans = edit.before, edit.before.index.spans
     first = text.token(edit.home.start) if edit.home else -1
     later = spans[spans[:, START] > first, START]
-    if not len(later) or FUNCTION not in spans[spans[:, START] == first, SORT]:
-        return False
-    body = text.token_words[later[0]]
-    return edit.swaps[0][0].start < body - 1 and bool(edit.old)
+    return text.token_words[later[0]] if len(later) and FUNCTION in spans[spans[:, START] == first, SORT] else 0
+
+
+def _in_head(edit: Edit) -> bool:
+    return bool(edit.old) and edit.swaps[0][0].start < _body_start(edit) - 1
+
+
+def _stays_in_head(edit: Edit) -> bool:
+    """A signature serves the function's own callers. Only another default value changes what it does."""
+    defaults = any(edit.before.kinds[word] == Kind.LITERAL for word in edit.removed) and bool(edit.added)
+    return edit.swaps[-1][0].stop < _body_start(edit) and not defaults
 
 
 def _is_entry(site: Site) -> bool:
@@ -95,20 +105,20 @@ def _is_entry(site: Site) -> bool:
     if edit.old and edit.new:
         return False
     text, words = (edit.after, edit.new) if edit.new else (edit.before, edit.old)
-    if text.word(words.start) in _CASES:
+    if text.word(words.start) in _CASES or text.word(words[-1]) == b",":
         return True
     own, shape, size = text.shape[words.start : words.stop], text.shape, len(words)
     neighbours = shape[max(0, words.start - size) : words.start], shape[words.stop : words.stop + size]
     return any(Indel.normalized_similarity(own, each) >= 0.7 for each in neighbours)
 
 
-def _touches_difference(site: Site) -> bool:
+def _touches_difference(site: Site, kinds: set[Kind]) -> bool:
     """Whether the edited lines, or the names that they gain, are ones in which the copies differ."""
     edit, trace = site.edit, site.trace
-    named = [word for word in edit.old if edit.before.kinds[word] > Kind.LOCAL]
+    named = [word for word in edit.old if edit.before.kinds[word] in kinds]
     if any(not trace.is_same(word) for word in named):
         return True
-    names = [word for word in edit.added if edit.after.kinds[word] > Kind.LOCAL]
+    names = [word for word in edit.added if edit.after.kinds[word] in kinds]
     return any(trace.name_for(edit.after, word) not in (None, edit.after.word(word)) for word in names)
 
 

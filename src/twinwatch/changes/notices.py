@@ -18,8 +18,8 @@ _SHOWN = 40
 def twin_of(edits: Sequence[Edit], siblings: Sequence[Sequence[Site]]) -> MissedTwin:
     """`edits` are those of one function, and `siblings` holds their sites in each copy that lacks them."""
     siblings = sorted(siblings, key=lambda sites: (sites[0].trace.other.path, sites[0].words.start))
-    edits = [edit for edit in edits if any(site.edit is edit for sites in siblings for site in sites)]
-    after, first, last = edits[0].after, edits[0], edits[-1]
+    missing = [edit for edit in edits if any(site.edit is edit for sites in siblings for site in sites)]
+    after, first, last = missing[0].after, missing[0], missing[-1]
     inside = first.inside
     stretches = [site.stretch for sites in siblings for site in sites]
     back = min(_SHOWN, first.old.start - min(each.start for each in stretches))
@@ -27,11 +27,11 @@ def twin_of(edits: Sequence[Edit], siblings: Sequence[Sequence[Site]]) -> Missed
     shown = _within(range(first.new.start - max(back, 1), last.new.stop + max(ahead, 0)), after.home(inside), after)
     changed = after.copy(shown, inside)
     lines = [after.lines[word] for word in first.new or [inside]]
-    missed = tuple(_sibling(sites, inside) for sites in siblings)
-    key = "".join(edit.before.spelling[word] for edit in edits for word in edit.removed)
-    key += "".join(after.spelling[word] for edit in edits for word in edit.added)
+    missed = tuple(_sibling(sites, edits, inside) for sites in siblings)
+    key = "".join(edit.before.spelling[word] for edit in missing for word in edit.removed)
+    key += "".join(after.spelling[word] for edit in missing for word in edit.added)
     identity = hashlib.sha256(ascii((key, changed.symbol)).encode()).hexdigest()[:12]
-    return MissedTwin(identity, changed, (lines[0], lines[-1]), "…\n".join(e.as_diff() for e in edits), missed)
+    return MissedTwin(identity, changed, (lines[0], lines[-1]), "…\n".join(e.as_diff() for e in missing), missed)
 
 
 def _within(words: range, home: range | None, text: Text) -> range:
@@ -39,7 +39,7 @@ def _within(words: range, home: range | None, text: Text) -> range:
     return range(max(words.start, bounds.start), min(words.stop, bounds.stop)) or bounds
 
 
-def _sibling(sites: Sequence[Site], inside: int) -> Sibling:
+def _sibling(sites: Sequence[Site], edits: Sequence[Edit], inside: int) -> Sibling:
     first, last, other = sites[0], sites[-1], sites[0].trace.other
     assert first.home is not None
     words = range(first.words.start - min(_SHOWN, first.sides[0][0]), last.words.stop + min(_SHOWN, last.sides[1][0]))
@@ -47,7 +47,7 @@ def _sibling(sites: Sequence[Site], inside: int) -> Sibling:
     copy = other.copy(_within(words, first.home, other), at)
     after = first.edit.after
     whole = after.copy(after.home(inside) or range(inside, inside + 1), inside), other.copy(first.home, at)
-    return Sibling(copy, patch_for(sites), lacking(sites), (_as_finding(whole), _as_finding(_shared(first, at))))
+    return Sibling(copy, patch_for(sites, edits), lacking(sites), (_as_finding(whole), _as_finding(_shared(first, at))))
 
 
 def _shared(site: Site, at: int) -> tuple[Copy, Copy]:

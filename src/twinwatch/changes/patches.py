@@ -41,9 +41,13 @@ class Patch:
             written = new[:]
         if self.data.startswith(codecs.BOM_UTF8):
             written[0] = codecs.BOM_UTF8 + written[0]
-        for group in SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT):
+        # Over the changed part alone, which is short enough to compare without shortcuts.
+        head = max(0, normalised(self.data).count(b"\n", 0, self.replacements[0][0]) - _CONTEXT)
+        tail = max(0, normalised(self.data).count(b"\n", self.replacements[-1][1]) - _CONTEXT - 1)
+        stored, old, new, written = (lines[head : len(lines) - tail] for lines in (stored, old, new, written))
+        for group in SequenceMatcher(None, old, new, autojunk=len(old) > 2000).get_grouped_opcodes(_CONTEXT):
             (_, i, _, j, _), (_, _, i_end, _, j_end) = group[0], group[-1]
-            yield b"@@ -%d,%d +%d,%d @@\n" % (i + 1, i_end - i, j + 1, j_end - j)
+            yield b"@@ -%d,%d +%d,%d @@\n" % (head + i + 1, i_end - i, head + j + 1, j_end - j)
             for tag, a, b, c, d in group:
                 yield from _signed(b" " if tag == "equal" else b"-", stored[a:b])
                 yield from _signed(b"+", [] if tag == "equal" else written[c:d])

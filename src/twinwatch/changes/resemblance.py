@@ -33,7 +33,7 @@ class Resemblance(NamedTuple):
     purity: float
     """How much of the stretch that is alike has no difference but in locals and literals."""
     is_whole: bool
-    """Whether the surroundings are the whole function."""
+    """Whether the surroundings are the whole function, and one that does more than delegate."""
 
 
 def bond_of(sites: Sequence[Site], rarity: NDArray[np.float64]) -> Bond:
@@ -66,7 +66,7 @@ def resemblance(site: Site, rarity: NDArray[np.float64]) -> Resemblance:
         evidence=float(rarity[np.unique(text.index.words[same])].sum()),
         share=_alike(site, around),
         purity=_alike(site, stretch),
-        is_whole=around == home,
+        is_whole=around == home and text.decides(home),
     )
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from twinwatch.changes.edits import Edit
 from twinwatch.changes.patches import Patch, Replacement, normalised
 from twinwatch.changes.sites import Site
 from twinwatch.changes.texts import Kind, Text
@@ -18,10 +19,10 @@ class _UncleanError(Exception):
     """The edit does not carry over without a person's judgement."""
 
 
-def patch_for(sites: Sequence[Site]) -> Patch | None:
-    """`sites` are those of one function's edits in one sibling."""
+def patch_for(sites: Sequence[Site], edits: Sequence[Edit]) -> Patch | None:
+    """`edits` are all those of one function, and `sites` the places that some of them have in one sibling."""
     other = sites[0].trace.other
-    if normalised(other.data) != other.syntax.text:
+    if normalised(other.data) != other.syntax.text or _is_half_a_move(sites, edits):
         return None
     try:
         replacements = sorted({each for site in sites for each in _Rewriter(site).replacements()})
@@ -31,6 +32,18 @@ def patch_for(sites: Sequence[Site]) -> Patch | None:
         return None
     apart = all(first[1] <= second[0] for first, second in pairwise(replacements))
     return patch if apart and _is_whole(sites) and _parses(patch, other) else None
+
+
+def _is_half_a_move(sites: Sequence[Site], edits: Sequence[Edit]) -> bool:
+    """Whether code moved, and only its leaving or only its arriving would reach the sibling."""
+    carried = [site.edit for site in sites]
+    return any(
+        len(moved := "".join(source.before.spelling[word] for word in source.removed)) > 3
+        and moved in target.after.spelling[target.new.start : target.new.stop]
+        for source in edits
+        for target in edits
+        if (source in carried) != (target in carried)
+    )
 
 
 def _is_whole(sites: Sequence[Site]) -> bool:

@@ -91,6 +91,11 @@ class Text:
         """The first token of the index at or after a word."""
         return bisect_left(self.token_words, position)
 
+    def decides(self, words: range) -> bool:
+        """Whether they hold a branch, a loop or a handler, as wiring and delegation do not."""
+        roles = self.index.codes[self.token(words.start) : self.token(words.stop)] >> ROLE_SHIFT
+        return bool((roles == Role.CONTROL).any())
+
     def on_lines(self, first: int, last: int) -> range:
         return range(bisect_left(self.lines, first), bisect_right(self.lines, last))
 
