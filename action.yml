@@ -52,7 +52,7 @@ inputs:
   max-issues:
     description: "Issues to open in one run, at most. Default: 3."
   min-worth:
-    description: "What a fix must gain to deserve an issue, in lines of plain logic saved. Default: 10.0."
+    description: "What a fix must gain to deserve an issue, in lines of plain logic saved. Default: 12.0."
   recency-days:
     description: "Days before the same set of files gets another issue. Default: 30."
   cooldown-days:

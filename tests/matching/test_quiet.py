@@ -3,6 +3,7 @@ import textwrap
 import pytest
 
 from tests.support.code import COSTS, PRICES, as_class, findings, function, hidden, places, steps, texts
+from twinwatch.settings import Settings
 
 GO = texts("renamed-go")
 JAVA = texts("renamed-java")
@@ -127,6 +128,19 @@ def test_fewer_differences_to_pass_in_rank_higher():
 
     [same], [different] = (findings({"a.py": numbered(0), "b.py": numbered(start)}) for start in (0, 50))
     assert different.worth < same.worth / 3
+
+
+def test_a_preamble_that_only_gathers_things_is_not_worth_an_issue():
+    gather = "".join(f"v{n}, err := opts.Part{n}()\nif err != nil {{\nreturn err\n}}\n" for n in range(7))
+
+    def command(name):
+        own = "".join(f"if {name}{n}(v{n}) > 1 {{\nuse{name}{n}(v{n}, opts.{name})\n}}\n" for n in range(7))
+        return f"package a\nfunc {name}(opts O) error {{\n{gather}{own}}}"
+
+    [found] = findings({"a.go": command("One"), "b.go": command("Two")})
+    assert found.duplicated_lines >= 28
+    assert found.worth < Settings().min_worth / 3
+    assert "many results to hand back" in found.notes
 
 
 def test_a_table_in_a_copied_class_adds_no_worth():

@@ -4,13 +4,27 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from twinwatch.parsing.codes import MEMBER, ROLE_SHIFT, Role
+from twinwatch.parsing.codes import LITERAL, MEMBER, NAME, ROLE_SHIFT, Role, keyword
 
 
 def _tokens(first: Role, last: Role) -> str:
     return f"[{chr(first << ROLE_SHIFT)}-{chr(((last + 1) << ROLE_SHIFT) - 1)}]"
 
 
+def _word(role: Role, word: str) -> str:
+    return chr(keyword(role, word))
+
+
+def _any(role: Role, words: str) -> str:
+    return f"[{''.join(re.escape(_word(role, word)) for word in words.split())}]"
+
+
+_NAME, _LITERAL = chr(NAME), chr(LITERAL)
+_GUARD = re.compile(
+    f"{_any(Role.CONTROL, 'if')}(?:{_NAME}{_any(Role.OPERATOR, '!=')}[{_LITERAL}{_NAME}]|{_NAME})"
+    f"{_any(Role.SYNTAX, 'return goto')}"
+)
+_ASSIGNMENT = re.compile(f"{_NAME}{{1,2}}{_any(Role.SYNTAX, '= :=')}")
 _MEMBER = re.compile(_tokens(Role.MEMBER, Role.MEMBER))
 _CONTROL = re.compile(_tokens(Role.CONTROL, Role.CONTROL))
 _CALL = re.compile(_tokens(Role.CALL, Role.CALL))
@@ -41,6 +55,20 @@ def logic_of(shape: str) -> Logic:
 
 def without_members(shape: str) -> str:
     return _MEMBER.sub(chr(MEMBER), shape)
+
+
+def without_guards(shape: str) -> tuple[str, int]:
+    """The shape without the tests that only pass an error on, and how many there were."""
+    return _GUARD.subn("", shape)
+
+
+def assigned(shape: str) -> list[int]:
+    """The places of the names that are given a value."""
+    return [place for found in _ASSIGNMENT.finditer(shape) for place in range(found.start(), found.end() - 1)]
+
+
+def defers(shape: str) -> bool:
+    return _word(Role.CONTROL, "defer") in shape
 
 
 def is_plain(logic: Logic) -> bool:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 from rapidfuzz.distance import Indel
 
 from twinwatch.matching.corpus import Corpus
-from twinwatch.matching.logic import Logic, logic_of, without_members
+from twinwatch.matching.logic import Logic, assigned, defers, logic_of, without_guards, without_members
 from twinwatch.matching.parallels import crosses_packages, on_purpose
 from twinwatch.matching.places import Group, Place, shape_of
 from twinwatch.parsing.codes import Role, role_of
+from twinwatch.parsing.columns import END_TOKEN
 
 _FULL_LOGIC = 0.55
 """Steps on each line from which code counts as all logic."""
@@ -18,6 +19,9 @@ _ENOUGH_STEPS = 10
 _SMALLEST_PART = 4
 _LONGEST_REWRITE = 40
 _FREE_PARAMETERS = 3
+_FREE_RESULTS = 2
+_GUARD_LINES = 2
+"""Of a test that only passes an error on. The caller of a shared version needs one again."""
 _COMPARED = 4
 _MAX_TOKENS = 6000
 
@@ -51,10 +55,13 @@ def worth_of(corpus: Corpus, group: Group, symbols: list[str]) -> Worth:
     if group.functional:
         value *= 0.8 * group.similarity * min(1, _LONGEST_REWRITE / lines)
     else:
-        burden = (max(0, parameters - _FREE_PARAMETERS) + edits) / (3 + min(lines, 100) / 12)
-        value *= group.similarity**3 / (1 + burden**2)
+        results = max(0, min(_results(corpus, place) for place in places[:2]) - _FREE_RESULTS)
+        burden = (max(0, parameters - _FREE_PARAMETERS) + edits + results) / (3 + min(lines, 100) / 12)
+        value *= group.similarity**4 / (1 + burden**2)
         if parameters > 2 * _FREE_PARAMETERS:
             notes.append("many differences to pass in")
+        if results > 1:
+            notes.append("many results to hand back")
     if reason := on_purpose(corpus, places, symbols):
         value *= 0.25
         notes.append(reason)
@@ -68,7 +75,19 @@ def _shared_logic(corpus: Corpus, group: Group) -> tuple[int, Logic]:
     """Of a copied class, only the methods that hold logic count: not its fields, tables and accessors."""
     parts = [part for part in group.parts if logic_of(shape_of(corpus, part)).steps >= _SMALLEST_PART]
     parts = parts or list(group.parts[:1]) or [min(group.places, key=lambda place: place.lines)]
-    return sum(part.lines for part in parts), logic_of("".join(shape_of(corpus, part) for part in parts))
+    shape, guards = without_guards("".join(shape_of(corpus, part) for part in parts))
+    lines = sum(part.lines for part in parts)
+    return max(lines // 2, lines - _GUARD_LINES * guards), logic_of(shape)
+
+
+def _results(corpus: Corpus, place: Place) -> int:
+    """How many of the variables that a block sets are used after it, and so would have to be handed back."""
+    if place.scope != "block":
+        return 0
+    words, shape = corpus.files[place.file].words, shape_of(corpus, place)
+    later = words[place.end : corpus.bodies.item(place.body, END_TOKEN)].tolist()
+    own = {word for at in assigned(shape) if not (word := words.item(place.start + at)) & 1}
+    return len(own.intersection(later)) + 2 * (defers(shape) and bool(later))
 
 
 def _lines_of_logic(lines: int, logic: Logic) -> float:

@@ -87,7 +87,7 @@ class Settings:
 
     max_issues: int = _setting(3, "issues", values.whole(0, 100), "N",
         "Issues to open in one run, at most.")
-    min_worth: float = _setting(10.0, "issues", values.number(0, 100_000), "LINES",
+    min_worth: float = _setting(12.0, "issues", values.number(0, 100_000), "LINES",
         "What a fix must gain to deserve an issue, in lines of plain logic saved.")
     recency_days: int = _setting(30, "issues", values.whole(0, 36_500), "DAYS",
         "Days before the same set of files gets another issue.")

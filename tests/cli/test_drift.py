@@ -1,0 +1,15 @@
+from tests.support.code import COSTS, PRICES, function, steps
+from twinwatch.commands.report import report
+from twinwatch.commands.request import open_request
+
+
+def test_a_finding_that_a_commit_left_behind_ranks_higher_and_names_the_commit(repo):
+    larger = function("f", steps(20))
+    repo.commit({"a.py": PRICES, "b.py": COSTS, "c.py": larger}, when="2020-01-01T00:00:00Z")
+    repo.commit({"d.py": larger})
+    fix = repo.commit({"a.py": PRICES.replace("if not code or", "if not code or len(code) > 40 or")})
+    first, second = (opened.draft for opened in report(open_request(repo.root, {"dry-run": True})).opened)
+    assert first.finding.worth < second.finding.worth
+    assert (
+        f"Commit {fix[:10]} edited `load_prices (a.py:1)` and did not make the same edit in `load_costs" in first.body
+    )
