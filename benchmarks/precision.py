@@ -10,18 +10,18 @@ import twinwatch
 from benchmarks.clones import clone, rows
 
 REPOSITORIES = {
-    "BookStackApp/BookStack": "6f1c54d018",
-    "Sonarr/Sonarr": "49df353fa1",
-    "aio-libs/aiohttp": "495e778360",
-    "gohugoio/hugo": "7b5199fdef",
-    "mybatis/mybatis-3": "69ee03634a",
-    "nodejs/undici": "7eb7c8ec8f",
-    "outline/outline": "d77dcdf853",
-    "qbittorrent/qBittorrent": "0402289eaf",
-    "redmine/redmine": "890812e49c",
-    "rust-lang/cargo": "af373f761a",
-    "tmux/tmux": "c1f947a3c5",
-    "typeorm/typeorm": "281bfba42a",
+    "helm/helm": "e9b85e4de1",
+    "mitmproxy/mitmproxy": "8fc25b3045",
+    "Homebrew/brew": "aad366ffaf",
+    "zxing/zxing": "7f129804e3",
+    "louislam/uptime-kuma": "6398a9581d",
+    "vuejs/core": "e2bede9613",
+    "umami-software/umami": "c0ea3aefbe",
+    "quartznet/quartznet": "d97e7822f2",
+    "FreshRSS/FreshRSS": "6c58b90518",
+    "aria2/aria2": "b4fd7cb1ca",
+    "memcached/memcached": "2d51e36479",
+    "dani-garcia/vaultwarden": "46d71107f5",
 }
 """One for each language. The ranking was tuned on none of them."""
 TOP = 3

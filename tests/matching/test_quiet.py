@@ -114,12 +114,22 @@ def test_folders_that_must_stay_apart():
         ({"io.py": PRICES, "examples/demo.py": COSTS}, "example code"),
         (python(f"@deprecated('use a')\n{COSTS}"), "deprecated code"),
         (python(f"# Deliberately duplicated from a.py.\n{COSTS}"), "a comment says that the copy is deliberate"),
+        (python(f"# Copied from a.py, which we cannot import.\n{COSTS}"), "a comment says that the copy is deliberate"),
+        (
+            python(f"# Released under the MIT License.\n{COSTS}") | {f"own{n}.py": "x = 1" for n in range(9)},
+            "under another licence, so probably vendored",
+        ),
     ],
 )
 def test_what_is_parallel_on_purpose_ranks_low(files, note):
     [found], [plain] = findings(files), findings(python(COSTS))
     assert note in found.notes
     assert found.worth < plain.worth / 3
+
+
+@pytest.mark.parametrize("comment", ["Returns a copy of the rows.", "Rows are copied from the source.", "MIT License"])
+def test_a_comment_that_only_sounds_like_a_reason_changes_no_rank(comment):
+    assert findings({"a.py": f"# {comment}\n{PRICES}", "b.py": f"# {comment}\n{COSTS}"})[0].notes == ()
 
 
 def test_fewer_differences_to_pass_in_rank_higher():

@@ -1,5 +1,6 @@
 """The indexed files of one tree, with their bodies in one table."""
 
+from collections import Counter
 from collections.abc import Mapping
 from functools import cached_property
 
@@ -7,6 +8,8 @@ import numpy as np
 
 from twinwatch.parsing.columns import BODY_COLUMNS, DIGEST, SPELLING
 from twinwatch.parsing.index import FileIndex, Ints
+
+_FOREIGN = 0.15
 
 
 class Corpus:
@@ -36,6 +39,12 @@ class Corpus:
 
     def file(self, body: int) -> FileIndex:
         return self.files[int(self.file_of[body])]
+
+    @cached_property
+    def foreign_licences(self) -> frozenset[int]:
+        """The kinds of licence that only a few files name. Those files were most likely taken from elsewhere."""
+        counts = Counter(file.licence for file in self.files)
+        return frozenset(kind for kind, count in counts.items() if kind and count < _FOREIGN * len(self.files))
 
     @cached_property
     def numbers(self) -> dict[str, int]:

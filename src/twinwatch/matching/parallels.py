@@ -29,6 +29,8 @@ def on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
     paths = [corpus.paths[place.file] for place in places]
     if sum(not _is_example(path) for path in paths) < 2:
         return "example code"
+    if sum(corpus.files[place.file].licence not in corpus.foreign_licences for place in places) < 2:
+        return "under another licence, so probably vendored"
     marks = [_mark(corpus, place) for place in places]
     if marks.count("") < 2:
         return max(marks)

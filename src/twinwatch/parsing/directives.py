@@ -33,12 +33,15 @@ _ANNOTATION = re.compile(rb'(?P<start>"CPD-START")|(?P<end>"CPD-END")')
 _HINTS = (b"twinwatch:", b"jscpd:", b"CPD-", b"pylint:", b"nolint:")
 _DEPRECATION = re.compile(rb"@[dD]eprecated\b|// Deprecated:|\[Obsolete\b|\[deprecated\b|\.\. deprecated::")
 _DELIBERATE = re.compile(
-    rb"(?:intentional|deliberate|purpose)ly (?:\w+ )?(?:duplicat|copied|inlined)|\bis a duplicate of\b"
+    rb"(?:intentional|deliberate|purpose)ly (?:\w+ )?(?:duplicat|cop[yi]|inlined)"
+    rb"|\bthis (?:\w+ )?(?:is|was) (?:\w+ ){0,3}(?:(?:duplicate|copy) of|copied from)\b"
+    rb"|(?://|#|\*) *(?:\w+: *)?(?:(?:function|code|\w+ly) )?"
+    rb"(?:(?:copied|duplicated|taken) from\b|duplicating the (?:above|code|logic))"
     rb"|(?:duplicat\w+|copied|inlined) (?:\w+ ){0,4}(?:on purpose|intentional|deliberate"
     rb"|for (?:speed|performance)|to avoid (?:a |an )?(?:circular|cycl|depend|import))",
     re.IGNORECASE,
 )
-_STEMS = (b"uplicat", b"opied", b"nlined")
+_STEMS = (b"uplicat", b"opied", b"aken from", b"copy of", b"ly a copy", b"nlined")
 _END_OF_FILE = 2**31 - 1
 
 

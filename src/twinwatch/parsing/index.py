@@ -18,7 +18,7 @@ Flags = NDArray[np.bool_]
 SEED_TOKENS = 8
 """Tokens in a seed, about a statement and a half. Longer seeds miss edited copies; shorter ones match everywhere."""
 
-_HEADER = struct.Struct("<16s6I")
+_HEADER = struct.Struct("<12s7I")
 _BODIES, _SEEDS, _SPANS, _CODES, _WORDS, _NOTES = range(6)
 
 
@@ -39,9 +39,8 @@ class FileIndex:
 
     def __init__(self, data: bytes) -> None:
         self.data = data
-        language, self.lines, self.body_count, self.seed_count, spans, tokens, self.ignored_count = _HEADER.unpack_from(
-            data
-        )
+        language, self.lines, self.licence, *counts = _HEADER.unpack_from(data)
+        self.body_count, self.seed_count, spans, tokens, self.ignored_count = counts
         self.language: str = language.rstrip(b"\0").decode()
         seeds = _HEADER.size + self.body_count * BODY_COLUMNS * 8
         table = seeds + self.seed_count * 8
@@ -59,13 +58,14 @@ class FileIndex:
         bodies: NDArray[Any],
         seeds: NDArray[Any],
         notes: Notes,
+        licence: int = 0,
     ) -> Self:
         counts = (len(bodies), len(seeds), len(spans), len(code), len(notes.ignored))
         tables = zip((bodies, seeds, spans, code, words), ("<i8", "<u4", "<i4", "<u2", "<u2"), strict=True)
         written = [list(notes.names.items()), list(notes.calls.items()), notes.ignored, notes.ranked_low, notes.skipped]
         parts = [table.astype(layout, copy=False).tobytes() for table, layout in tables]
         tail = json.dumps(written, separators=(",", ":")).encode()
-        return cls(b"".join([_HEADER.pack(language.encode(), lines, *counts), *parts, tail]))
+        return cls(b"".join([_HEADER.pack(language.encode(), lines, licence, *counts), *parts, tail]))
 
     @classmethod
     def skipping(cls, reason: str) -> Self:

@@ -19,7 +19,7 @@ from twinwatch.parsing.directives import INLINE_TEST, RANKED_LOW
 from twinwatch.parsing.index import SEED_TOKENS, FileIndex, Ints, Notes
 from twinwatch.parsing.jobs import job_keys
 from twinwatch.parsing.languages import language_of
-from twinwatch.parsing.source import as_utf8, looks_generated
+from twinwatch.parsing.source import as_utf8, licence_of, looks_generated
 from twinwatch.parsing.syntax import Parsed, Syntax, parse_file, syntax_of
 from twinwatch.parsing.traits import traits_of
 
@@ -102,13 +102,14 @@ def _indexes(syntax: Syntax, choices: Choices) -> list[FileIndex]:
         owner = bisect_right(firsts, named) - 1
         names[owner][named - firsts[owner]] = name
 
-    indexes = []
+    indexes, starts = [], [*syntax.offsets.tolist(), len(syntax.text)]
     calls = _calls(syntax, words, token)
     for number, (first, end) in enumerate(pairwise(np.column_stack([token, span, body, seed, code_line]).tolist())):
         own, own_spans, own_bodies, own_seeds, lines = map(slice, first, end)
         notes = Notes(names[number], calls[number], list(ignored), list(ranked_low))
         tables = tokens.code[own], words[own], spans[own_spans], bodies[own_bodies], seeds[own_seeds]
-        indexes.append(FileIndex.of(syntax.language.name, lines.stop - lines.start, *tables, notes))
+        licence = licence_of(syntax.text[starts[number] : starts[number + 1]])
+        indexes.append(FileIndex.of(syntax.language.name, lines.stop - lines.start, *tables, notes, licence))
     return indexes
 
 

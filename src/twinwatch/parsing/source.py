@@ -22,6 +22,16 @@ _GENERATED = re.compile(
     rb"|^@(?:[\w.]+\.)?Generated\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_LICENCES = [
+    re.compile(pattern)
+    for pattern in (
+        rb"general public|identifier: [al]?gpl",
+        rb"apache licen|apache-2",
+        rb"mozilla public|identifier: mpl",
+        rb"mit licen|identifier: mit|permission is hereby granted",
+        rb"bsd|redistribution and use in source",
+    )
+]
 _MARKUP = re.compile(rb"\s*<(?:\?xml|!DOCTYPE|TS\b|html\b)", re.IGNORECASE)
 _CPP = re.compile(rb"^\s*(?:class\s+\w|namespace\b|template\s*<|public:|using\s+\w)|\w::\w", re.MULTILINE)
 _SCRIPT = re.compile(
@@ -70,6 +80,14 @@ def looks_generated(text: bytes) -> str | None:
         if sum(line.count(b";") + line.count(b"{") for line in long_lines) > len(text) / 150:
             return "minified"
     return None
+
+
+def licence_of(text: bytes) -> int:
+    """A number for the kind of licence that a file's header names, or 0."""
+    header = text[:_HEADER_BYTES].lower()
+    if b"licen" not in header and b"copyright" not in header:
+        return 0
+    return next((number for number, pattern in enumerate(_LICENCES, 1) if pattern.search(header)), 0)
 
 
 def code_of(path: str, text: bytes) -> tuple[Language, bytes]:
