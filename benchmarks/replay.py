@@ -27,6 +27,8 @@ HEADS = {
     "cli/cli": "44ee17760709bedf1cad7e452e61751489b81a33",
     "restic/restic": "a80be1478a4c537f8396e0db2b05120aa78f11e0",
     "scrapy/scrapy": "11079cb1c85b9e75a39a7269943c69d1a975d485",
+    # A time of much refactoring.
+    "cli/cli@2021": "a6710ec5064995aadd18da5808c8c4ff41a8199c",
 }
 DAYS = 180
 _BLAMED = re.compile(r"^([0-9a-f]{40}) (\d+) (\d+).*?^filename ([^\n]*)\n\t([^\n]*)", re.MULTILINE | re.DOTALL)
@@ -91,16 +93,16 @@ class Replay:
     def __init__(self, repository: Path, reports: Path) -> None:
         self._repository, self._reports, self._judge = repository, reports, Judge(repository)
         self.records: dict[object, Record] = {}
-        self.totals: Counter[str] = Counter()
+        self.totals = Counter(dict.fromkeys(("opened", "declined", "updated", "fixed", "wrong closes"), 0))
 
-    def run(self, head: str) -> None:
+    def run(self, head: str, min_worth: float) -> None:
         log = git(self._repository, "log", "--first-parent", "--format=%H %cI", head).splitlines()
         commits = [(commit, datetime.fromisoformat(time)) for commit, time in map(str.split, log)]
         for back in reversed(range(DAYS)):
             now = commits[0][1] + timedelta(hours=1, days=-back)
             commit = next(commit for commit, time in commits if time <= now)
             settings = {"rev": commit, "now": now, "reports-dir": self._reports, "max-open": 10_000, "jobs": 1}
-            self._note(report(open_request(self._repository, settings)), commit, now)
+            self._note(report(open_request(self._repository, settings | {"min-worth": min_worth})), commit, now)
         left_open = [each for each in self.records.values() if each.state == "open"]
         self.totals["open at the end with under two copies"] += sum(
             self._judge.standing(e, head) < 2 for e in left_open
@@ -144,7 +146,7 @@ class Replay:
 
 def _row(name: str, record: Record) -> dict[str, Any]:
     copies = [{"path": copy.path, "start": copy.start_line, "end": copy.end_line} for copy in record.finding.copies]
-    return {"repo": name, "commit": record.commit, "copies": copies}
+    return {"repo": name.partition("@")[0], "commit": record.commit, "copies": copies}
 
 
 def _label(row: dict[str, Any], labels: list[dict[str, Any]]) -> str:
@@ -171,6 +173,7 @@ def _print_summary(name: str, replay: Replay) -> None:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("repositories", nargs="*", default=list(HEADS), help="some of: " + ", ".join(HEADS))
+    arguments.add_argument("--min-worth", type=float, default=Settings().min_worth, help="0 gives many more issues")
     chosen = arguments.parse_args()
     real = survey.survey
     last: dict[str, Any] = {}
@@ -184,8 +187,8 @@ def main() -> None:
 
     for name in chosen.repositories:
         with tempfile.TemporaryDirectory() as reports, patch.object(survey, "survey", once_a_commit):
-            replay = Replay(clone(chosen.clones, name), Path(reports))
-            replay.run(HEADS[name])
+            replay = Replay(clone(chosen.clones, name.partition("@")[0]), Path(reports))
+            replay.run(HEADS[name], chosen.min_worth)
         _print_summary(name, replay)
 
 
