@@ -10,18 +10,18 @@ import twinwatch
 from benchmarks.clones import clone, rows
 
 REPOSITORIES = {
-    "helm/helm": "e9b85e4de1",
-    "mitmproxy/mitmproxy": "8fc25b3045",
-    "Homebrew/brew": "aad366ffaf",
-    "zxing/zxing": "7f129804e3",
-    "louislam/uptime-kuma": "6398a9581d",
-    "vuejs/core": "e2bede9613",
-    "umami-software/umami": "c0ea3aefbe",
-    "quartznet/quartznet": "d97e7822f2",
-    "FreshRSS/FreshRSS": "6c58b90518",
-    "aria2/aria2": "b4fd7cb1ca",
-    "memcached/memcached": "2d51e36479",
-    "dani-garcia/vaultwarden": "46d71107f5",
+    "syncthing/syncthing": "328d910aee",
+    "beetbox/beets": "07f39c5204",
+    "huginn/huginn": "9faad4aeee",
+    "traccar/traccar": "9e5c458ad0",
+    "parse-community/parse-server": "7ea2a2953e",
+    "sequelize/sequelize": "c770094492",
+    "linkwarden/linkwarden": "7550ebb890",
+    "ShareX/ShareX": "e9711f202c",
+    "wallabag/wallabag": "5afc37df93",
+    "keepassxreboot/keepassxc": "95bae8377c",
+    "swaywm/sway": "6959a78a8f",
+    "starship/starship": "6f33dcec91",
 }
 """One for each language. The ranking was tuned on none of them."""
 TOP = 3

@@ -1,5 +1,6 @@
 import textwrap
 
+import numpy as np
 import pytest
 
 from tests.support.code import (
@@ -14,7 +15,9 @@ from tests.support.code import (
     places,
     steps,
     texts,
+    verdicts,
 )
+from twinwatch.matching.groups import find_groups
 from twinwatch.model import pattern_key
 from twinwatch.settings import Settings
 
@@ -127,6 +130,18 @@ def test_a_block_in_fifty_unlike_functions_is_one_finding():
 def test_copies_that_each_use_other_members_are_one_finding():
     files = {f"{n}.py": PRICES.replace("(source)", f"(source.feed{n})") for n in range(300)}
     assert [len(finding.copies) for finding in findings(files)] == [300]
+
+
+def test_places_with_one_shape_join_even_when_the_index_paired_them_apart():
+    files = {f"{n}.py": function("f", steps(n + 1, 100 * n + 100) + steps(12)) for n in range(4)}
+    corpus, _ = verdicts(files)
+    form = {corpus.paths[corpus.file_of[body]]: number for number, body in enumerate(corpus.samples)}
+
+    def block(n):
+        return n + 2, n + 13
+
+    pairs = [[form[f"{a}.py"], form[f"{b}.py"], *block(a), *block(b), 1000, 0] for a, b in ((0, 1), (2, 3))]
+    assert [len(group.places) for group in find_groups(corpus, np.array(pairs))] == [4]
 
 
 def test_the_id_survives_moves_renames_and_one_more_copy():

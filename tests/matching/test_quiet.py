@@ -8,6 +8,7 @@ from twinwatch.settings import Settings
 GO = texts("renamed-go")
 JAVA = texts("renamed-java")
 FEED = "src/main/java/shop/FeedReader.java"
+JS_AND_TS = texts("javascript-and-typescript").values()
 FRAME, REPLY = texts("renamed-c").values()
 
 
@@ -110,6 +111,8 @@ def test_folders_that_must_stay_apart():
     [
         ({"io_linux.py": PRICES, "io_windows.py": COSTS}, "platform variants"),
         ({"api/v1/io.py": PRICES, "api/v2/io.py": COSTS}, "versions of one interface"),
+        ({"pkg/chart/v2/io.py": PRICES, "internal/chart/v3/io.py": COSTS}, "versions of one interface"),
+        (dict(zip(["a.js", "a.ts"], JS_AND_TS, strict=True)), "one copy is probably compiled from the other"),
         ({"client.py": PRICES, "async_client.py": COSTS}, "sync and async variants"),
         ({"io.py": PRICES, "examples/demo.py": COSTS}, "example code"),
         (python(f"@deprecated('use a')\n{COSTS}"), "deprecated code"),

@@ -1,6 +1,7 @@
 """Joins matching pairs into groups, so that a finding is never a list of pairs."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -11,6 +12,7 @@ from twinwatch.matching.forms import similarity, weighted
 from twinwatch.matching.places import Group, Place, place_of
 from twinwatch.parsing.columns import END, FIRST_SPAN, LAST_SPAN, START
 from twinwatch.parsing.index import Ints
+from twinwatch.parsing.languages import LANGUAGES
 
 _SAME_SITE = 0.75
 """Runs in one form that share this much of their extent are one place, seen from different partners."""
@@ -46,7 +48,7 @@ def find_groups(corpus: Corpus, matches: Ints) -> list[Group]:
     last_spans = (bodies[:, LAST_SPAN] - bodies[:, FIRST_SPAN]).tolist()
     identical = [(form, 0, last) for form, last in zip(repeated.tolist(), last_spans, strict=True)]
     sites = _sites(corpus, Counter(run for pair in ends for run in pair), identical)
-    clusters = {site: _Cluster([site]) for site in sites.values()}
+    clusters = _same_shapes(corpus, dict.fromkeys(sites.values()))
 
     for number in np.lexsort((-matches[:, 6], matches[:, 7])).tolist():
         runs, (*_, permille, functional) = ends[number], rows[number]
@@ -88,6 +90,18 @@ def _sites(corpus: Corpus, partners: Counter[_Run], identical: list[_Run]) -> di
             if sites[site.run] is site:
                 distinct.append(site)
     return sites
+
+
+def _same_shapes(corpus: Corpus, sites: Iterable[_Site]) -> dict[_Site, _Cluster]:
+    """Sites with the same tokens start in one cluster, even where the index never paired them with each other."""
+    by_shape: dict[tuple[str, str], _Cluster] = {}
+    clusters = {}
+    for site in sorted(sites, key=lambda site: site.run):
+        file = corpus.file(corpus.samples.item(site.run[0]))
+        key = LANGUAGES[file.language].family, file.shape(site.start, site.end)
+        clusters[site] = by_shape.setdefault(key, _Cluster([]))
+        clusters[site].sites.append(site)
+    return clusters
 
 
 def _coincide(one: _Site, other: _Site) -> bool:

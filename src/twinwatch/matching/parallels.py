@@ -21,6 +21,7 @@ _PLATFORMS = frozenset(
     """.split()
 )
 _CONCURRENCY = frozenset({"async", "sync", "aio", "asyncio", "blocking"})
+_VERSION_FOLDER = re.compile(r"(?:^|/)([vV]\d+(?:[._]\d+)*(?:(?:alpha|beta)\d*)?)(?=/)")
 _VERSION = re.compile(r"v\d+|(?:alpha|beta)\d*|[a-z]*\d+")
 
 
@@ -34,6 +35,15 @@ def on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
     marks = [_mark(corpus, place) for place in places]
     if marks.count("") < 2:
         return max(marks)
+    if (
+        len(set(paths)) > 1
+        and len({path.rpartition(".")[0] for path in paths}) == 1
+        and ".js" in {p[-3:] for p in paths}
+    ):
+        return "one copy is probably compiled from the other"
+    versions = [tuple(_VERSION_FOLDER.findall(path)) for path in paths]
+    if len(set(versions)) == len(versions) and all(versions):
+        return "versions of one interface"
     for names in (paths, symbols):
         words = [_words(name) for name in names[:20]]
         differing = frozenset.union(*words) - frozenset.intersection(*words)

@@ -16,7 +16,7 @@ _FULL_LOGIC = 0.55
 """Steps on each line from which code counts as all logic."""
 _ENOUGH_STEPS = 10
 """With fewer distinct steps than this, code is mostly an idiom."""
-_SMALLEST_PART = 4
+_SMALLEST_PART = 5
 _LONGEST_REWRITE = 40
 _FREE_PARAMETERS = 3
 _FREE_RESULTS = 2
@@ -65,6 +65,8 @@ def worth_of(corpus: Corpus, group: Group, symbols: list[str]) -> Worth:
     if reason := on_purpose(corpus, places, symbols):
         value *= 0.25
         notes.append(reason)
+    elif len(places) == 2 and places[0].body == places[1].body:
+        value *= 0.8  # Whoever wrote a step twice in one function saw both, and often meant it.
     elif crosses_packages([corpus.paths[place.file] for place in places]):
         value *= 0.7
         notes.append("the copies are in separate packages")
@@ -73,11 +75,15 @@ def worth_of(corpus: Corpus, group: Group, symbols: list[str]) -> Worth:
 
 def _shared_logic(corpus: Corpus, group: Group) -> tuple[int, Logic]:
     """Of a copied class, only the methods that hold logic count: not its fields, tables and accessors."""
-    parts = [part for part in group.parts if logic_of(shape_of(corpus, part)).steps >= _SMALLEST_PART]
+    parts = [part for part in group.parts if _holds_logic(logic_of(shape_of(corpus, part)))]
     parts = parts or list(group.parts[:1]) or [min(group.places, key=lambda place: place.lines)]
     shape, guards = without_guards("".join(shape_of(corpus, part) for part in parts))
     lines = sum(part.lines for part in parts)
     return max(lines // 2, lines - _GUARD_LINES * guards), logic_of(shape)
+
+
+def _holds_logic(logic: Logic) -> bool:
+    return logic.steps >= (_SMALLEST_PART if logic.decisions else 2 * _SMALLEST_PART)
 
 
 def _results(corpus: Corpus, place: Place) -> int:
