@@ -69,7 +69,9 @@ def test_a_file_has_the_same_index_whatever_it_is_read_with():
     odd = {
         "empty.py": "",
         "deep.py": "x = " + "[" * 2000 + "]" * 2000,
-        "tail.py": "f = 1",
+        "tail.py": "f = last",
+        "decorated.py": "@route(path=1)\ndef f(): pass\nf = last",
+        "generator.py": "(x for x in y)",
         "head.py": steps(0) + "f(1)\n" * 9,
     }
     sources = [(path, text.encode(), Choices()) for path, text in (FILES | odd).items()]

@@ -80,6 +80,14 @@ def test_a_macro_in_its_head_does_not_hide_a_function(head, suffix):
     assert found.duplicated_lines >= 18
 
 
+def test_a_decorator_leaves_no_trace_in_the_code_around_it():
+    plain, decorated = (
+        index_file("a.py", f"def f(a):\n    return a\n{line}def g(): pass".encode(), Choices())
+        for line in ("", "@h(1)\n")
+    )
+    assert decorated.codes.tolist() == plain.codes.tolist()
+
+
 def test_branches_that_each_open_a_brace_do_not_swallow_the_next_function():
     source = (
         "void a(int x) {\n#if A\n if (x) {\n#else\n if (!x) {\n#endif\n  go(x, 1, 2);\n }\n}\nvoid b() { stop(); }\n"

@@ -72,8 +72,10 @@ def tokens_of(tree: FlatTree, bits: Ints, leaves: Leaves, source: NDArray[np.uin
     accessed = np.roll(own & t.ACCESS != 0, 1)
     tag = name & (above & t.TAG != 0)
     # An argument list belongs to the token before it. Python's `f((x for x in y))` gives the `(`, which is no name.
-    call = name & (_marked(node, bits & t.ARGUMENTS, -1) | (accessed & language.members_are_calls) | (tag & capital))
-    keyed = _marked(node, bits & t.KEYED, 0)
+    call = name & (
+        _marked(tree, node, bits & t.ARGUMENTS, -1) | (accessed & language.members_are_calls) | (tag & capital)
+    )
+    keyed = _marked(tree, node, bits & t.KEYED, 0)
     member = name & ~call & (own & t.TYPE == 0) & (accessed | tag | keyed | (own & t.MEMBER != 0))
 
     table = t.traits_of(language)
@@ -90,11 +92,15 @@ def tokens_of(tree: FlatTree, bits: Ints, leaves: Leaves, source: NDArray[np.uin
     return Tokens(node[kept], code[kept], text[kept], proper[kept], (call & ~accessed & ~proper)[kept])
 
 
-def _marked(node: Ints, markers: Ints, offset: int) -> Flags:
-    """The token at `offset` from the first token of each marker node."""
-    marked = np.zeros(len(node) + 1, np.bool_)
-    marked[np.searchsorted(node, np.flatnonzero(markers)) + offset] = True
-    return marked[:-1]
+def _marked(tree: FlatTree, node: Ints, markers: Ints, offset: int) -> Flags:
+    """The token at `offset` from the first token of each marker node, if it lies under the marker's parent."""
+    marker = np.flatnonzero(markers)
+    first, end = np.searchsorted(node, marker), np.searchsorted(node, tree.after[marker])
+    # A marker in a decorator has no tokens, and must not mark those of the code around it.
+    inside = (first < end) & (first + offset >= np.searchsorted(node, tree.parent[marker]))
+    marked = np.zeros(len(node), np.bool_)
+    marked[first[inside] + offset] = True
+    return marked
 
 
 def abstract_local_calls(tokens: Tokens, function_starts: Ints) -> None:
