@@ -9,13 +9,16 @@ from typing import Any
 
 from benchmarks import clones
 from benchmarks.missed_twins import checked
+from twinwatch.parsing.languages import is_source
 
-HELD_OUT = {
+REPOSITORIES = {
+    "eslint/eslint": "c27bc926e496985eb7911c09eb60914b2e4b5d0f",
     "helix-editor/helix": "079a789e8cb08ead67f19e1971a1b7438b37354b",
     "jellyfin/jellyfin": "c3ed1407ca698b0905de99da87b67415e6a62dbd",
+    "sphinx-doc/sphinx": "e44a40eb2f810558ccd9da1425421270ccb81351",
     "vitejs/vite": "a98c8d95d552c6fa98ab66fb810f5b39ad5abf49",
 }
-"""No rule or threshold of `check` was chosen by replaying these."""
+"""No threshold of `check` was chosen by replaying these."""
 CHANGES = 200
 KINDS = ("new copy", "missed twin")
 LABELS = "labels/pull_requests.jsonl"
@@ -41,10 +44,14 @@ def label_of(warning: dict[str, Any], labels: list[dict[str, Any]]) -> str | Non
 
 def replay(repository: Path, name: str, cache: Path | None) -> Counter[str]:
     labels, tally = clones.rows(LABELS), Counter[str]()
-    for commit in clones.git(repository, "rev-list", "--first-parent", f"-{CHANGES}", HELD_OUT[name]).split():
+    for commit in clones.git(repository, "rev-list", "--first-parent", f"-{CHANGES}", REPOSITORIES[name]).split():
+        paths = clones.git(repository, "diff-tree", "-r", "-z", "--name-only", f"{commit}^", commit).split("\0")
+        tally.update(changes=1)
+        if not any(map(is_source, paths)):  # `check` would list the whole tree to find the same.
+            continue
         document = checked(repository, commit, cache)
         found = [{"repo": name, "commit": commit} | each for each in warnings(document)]
-        tally.update(changes=1, source=bool(document["changed_files"]), spoken=bool(found))
+        tally.update(source=bool(document["changed_files"]), spoken=bool(found))
         for warning in found:
             label = label_of(warning, labels)
             tally.update([warning["kind"], *([f"{warning['kind']} worth"] if label == "worth" else [])])
@@ -55,17 +62,17 @@ def replay(repository: Path, name: str, cache: Path | None) -> Counter[str]:
 
 def _line(name: str, tally: Counter[str]) -> str:
     shares = ", ".join(f"{kind}: {tally[f'{kind} worth']} of {tally[kind]} worth attention" for kind in KINDS)
-    spoken = f"{tally['spoken']} of {tally['changes']} ({tally['spoken'] / tally['changes']:.1%})"
-    return f"{name:16} speaks on {spoken}, of which {tally['source']} touch scanned code; {shares}"
+    spoken = f"{tally['spoken']} ({tally['spoken'] / tally['changes']:.1%})"
+    return f"{name:20} {tally['changes']} changes, {tally['source']} in scanned code; speaks on {spoken}; {shares}"
 
 
 def main() -> None:
     parser = clones.parser(__doc__)
     parser.add_argument("--cache-dir", type=Path)
-    parser.add_argument("--only", choices=HELD_OUT, action="append", help="replay this repository alone")
+    parser.add_argument("--only", choices=REPOSITORIES, action="append", help="replay this repository alone")
     arguments = parser.parse_args()
     total = Counter[str]()
-    for name in arguments.only or HELD_OUT:
+    for name in arguments.only or REPOSITORIES:
         tally = replay(clones.clone(arguments.clones, name), name, arguments.cache_dir)
         total += tally
         print(_line(name, tally), flush=True)

@@ -273,3 +273,20 @@ def test_an_argument_for_a_call_that_the_sibling_does_not_make_is_no_missed_edit
     before = {"a.py": PRICES, "b.py": edited(COSTS, "convert(", "exchange(")}
     document = work.change(before, {"a.py": edited(PRICES, "(amount, currency)", "(amount, currency, True)")})
     assert (document["missed_twins"], document["hidden"]) == ([], {"copies differed there already": 1})
+
+
+def test_a_like_function_added_above_is_not_taken_for_an_edit(work):
+    search = edited(edited(PRICES, "load_prices", "search"), ".upper()", ".lower()")
+    short = "def load_prices(source, currency):\n    return cached(source)\n"
+    assert work.change(BOTH, {"a.py": f"{search}\n\n{short}"})["missed_twins"] == []
+
+
+def test_a_filled_in_translation_is_no_missed_edit_of_other_languages(work):
+    table = "load({\n" + "".join(f'  "message {n}": "",\n' for n in range(30)) + "});\n"
+    after = {"sv.js": edited(table, '"message 15": ""', '"message 15": "femton"')}
+    assert work.change({"sv.js": table, "eu.js": table}, after)["missed_twins"] == []
+
+
+def test_a_new_local_that_the_sibling_would_not_use_stays_quiet(work):
+    after = edited(PRICES, "    for row", "    started = clock.now\n    for row")
+    assert work.change(BOTH, {"a.py": after})["hidden"] == {"part of a larger edit": 1}

@@ -34,7 +34,7 @@ def needless(edit: Edit) -> str:
     if _only_annotates(edit):
         return DECLARATION
     too_long = len(edit.added) > _MAX_ADDED or len(edit.removed) > _MAX_REMOVED
-    return REWRITTEN if too_long or _splits_function(edit) else ""
+    return REWRITTEN if too_long or _splits_function(edit) or _lands_elsewhere(edit) else ""
 
 
 def _only_annotates(edit: Edit) -> bool:
@@ -47,6 +47,14 @@ def _only_annotates(edit: Edit) -> bool:
     retyped = any(before.kinds[word] != Kind.SYNTAX for word in edit.removed) and bool(edit.added)
     regrouped = _STYLE.issuperset([*map(before.word, edit.removed), *map(after.word, edit.added)])
     return said[0] == said[1] and not regrouped and (before.syntax.language.scripts or not retyped)
+
+
+def _lands_elsewhere(edit: Edit) -> bool:
+    """Whether the diff took a like function for the edited one, which is still there under its own name."""
+    if edit.home is None or edit.new_home is None:
+        return False
+    old, new, index = edit.before.symbol(edit.home.start), edit.after.symbol(edit.new_home.start), edit.after.index
+    return bool(old and new) and old != new and old in map(index.symbol, index.notes.names)
 
 
 def _splits_function(edit: Edit) -> bool:

@@ -11,6 +11,7 @@ from twinwatch.changes.intent import needless
 from twinwatch.changes.resemblance import Bond
 from twinwatch.changes.sites import Site
 from twinwatch.changes.texts import Kind, Text
+from twinwatch.matching.logic import logic_of
 from twinwatch.matching.parallels import _CONCURRENCY, _PLATFORMS, _words
 from twinwatch.parsing.columns import FUNCTION, SORT, START
 
@@ -20,6 +21,7 @@ VARIANT = "belongs to a variant"
 PART = "part of a larger edit"
 SIGNATURE = "signature only"
 ENTRY = "entry in a list"
+DATA = "data table"
 REARRANGED = "variables rearranged"
 DIFFERED = "copies differed there already"
 
@@ -43,6 +45,10 @@ def unconcerned(sites: Sequence[Site], edits: Sequence[Edit], bond: Bond) -> str
         return VARIANT
     if any(_is_foreign(site, word, elsewhere) for site in sites for word in site.edit.added):
         return OWN_NAMES
+    if not any(map(_does_something, sites)):
+        return DATA
+    if _only_prepares(sites):
+        return PART
     if _only_rearranges(carried):
         return REARRANGED
     in_head = [site for site in sites if _in_head(site.edit)]
@@ -63,6 +69,24 @@ def unconcerned(sites: Sequence[Site], edits: Sequence[Edit], bond: Bond) -> str
 
 def _size(edits: Iterable[Edit]) -> int:
     return sum(len(edit.added) + len(edit.removed) for edit in edits)
+
+
+def _does_something(site: Site) -> bool:
+    """Tables, such as translations, are alike because they have the same keys."""
+    text, words = site.edit.before, site.stretch
+    return logic_of(text.index.shape(text.token(words.start), text.token(words.stop))).actions >= 2
+
+
+def _only_prepares(sites: Sequence[Site]) -> bool:
+    """Whether the one edit sets a new local, which only edits that do not carry over use."""
+    edit, home, other = sites[0].edit, sites[0].home or range(0), sites[0].trace.other
+    after, words = edit.after, edit.new
+    if len(sites) > 1 or edit.old or after.lines[words.start] != after.lines[words[-1]]:
+        return False
+    target = next((word for word in words[:-1] if after.word(word + 1) in (b"=", b":=")), None)
+    if target is None or after.kinds[target] != Kind.LOCAL or sites[0].trace.name_for(after, target):
+        return False
+    return not any(other.spelling[word] == after.spelling[target] and other.kinds[word] == Kind.LOCAL for word in home)
 
 
 def _only_rearranges(edits: Sequence[Edit]) -> bool:
@@ -115,7 +139,10 @@ def _is_entry(site: Site) -> bool:
 def _touches_difference(site: Site, kinds: set[Kind]) -> bool:
     """Whether the edited lines, or the names that they gain, are ones in which the copies differ."""
     edit, trace = site.edit, site.trace
-    named = [word for word in edit.old if edit.before.kinds[word] in kinds]
+    lines = edit.before.lines
+    # Lines that are only indented anew do not count.
+    touched = {lines[word] for old, _ in edit.swaps for word in old or (old.start - 1, old.start) if word in edit.old}
+    named = [word for word in edit.old if edit.before.kinds[word] in kinds and lines[word] in touched]
     if any(not trace.is_same(word) for word in named):
         return True
     names = [word for word in edit.added if edit.after.kinds[word] in kinds]
