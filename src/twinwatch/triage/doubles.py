@@ -39,7 +39,10 @@ def _are_doubles(older: Issue, newer: Issue) -> bool:
     # One that a person reopened is theirs to close.
     if not older.marker or not newer.marker or newer.marker.resolution:
         return False
-    return older.finding == newer.finding or (newer.created - older.created < _AT_ONCE and same_code(older, newer))
+    # Issues that have only grown alike since are left to `issues merge`.
+    first, second = older.marker.run, newer.marker.run
+    was_unseen = first and second and second.first <= first.last
+    return bool(was_unseen or newer.created - older.created < _AT_ONCE) and same_code(older, newer)
 
 
 def same_code(older: Issue, newer: Issue) -> bool:
