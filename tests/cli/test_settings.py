@@ -58,6 +58,7 @@ def test_lists_and_tables_can_be_written_as_text(settings):
         ("exclude = [1]", "Give a list of texts"),
         ("[language-min-lines]\ngolang = 3", "with keys among c, cpp"),
         ("reports-dir = '../elsewhere'", "points outside the repository"),
+        ("cache-dir = '.cache'", "points inside the repository"),
         ("max-issues = ", "is not valid TOML"),
         ("max-issues = 1".encode("utf-16"), "Save it as UTF-8"),
     ],

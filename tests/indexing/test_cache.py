@@ -7,6 +7,7 @@ import pytest
 import twinwatch as api
 from tests.support.code import COSTS, LANGUAGES, PRICES, function, steps, texts
 from tests.support.repos import Repo, twinwatch
+from twinwatch.indexing import descriptions
 from twinwatch.indexing.cache import FILE_NAME, Cache
 from twinwatch.matching import pairs
 from twinwatch.parsing.indexer import Choices, index_batch, index_file
@@ -36,7 +37,9 @@ def scan(repo, **settings):
     return api.scan(repo.root, all=True, **settings)
 
 
-def test_warm_and_cold_agree_after_edits_renames_and_branch_switches(project):
+def test_warm_and_cold_agree_after_edits_renames_and_branch_switches(project, monkeypatch):
+    monkeypatch.setattr(descriptions, "MANY", 0)
+
     def agreed():
         warm = scan(project)
         assert warm == scan(project, no_cache=True)
@@ -46,6 +49,8 @@ def test_warm_and_cold_agree_after_edits_renames_and_branch_switches(project):
     project.git("switch", "-qc", "other")
     project.write({"new.py": PRICES.replace("    return", "    audit(prices)\n    return")})
     edited = agreed()
+    project.write({"new.py": PRICES.replace("    return", "    audit(prices)\n    return").replace("load_", "read_")})
+    assert agreed() != edited
     project.git("mv", "renamed-go", "moved")
     project.commit({"renamed-ruby/lib/billing.rb": None})
     assert first != edited != agreed()

@@ -81,13 +81,11 @@ class Analysis:
 
     def findings_in(self, paths: frozenset[str]) -> list[Finding]:
         """The findings with a copy in one of `paths`, highest impact first."""
-        from twinwatch.matching.findings import finding_of
         from twinwatch.matching.ranking import ranked
 
         groups = self._touching(self.survey.verdicts.findings, paths)
-        for group in groups:
-            if group not in self._findings:
-                self._findings[group] = finding_of(self.survey.corpus, group)
+        fresh = [group for group in groups if group not in self._findings]
+        self._findings.update(zip(fresh, self.survey.describe(fresh), strict=True))
         findings = [self._findings[group] for group in groups]
         if not findings:
             return []

@@ -2,20 +2,22 @@
 
 import hashlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from twinwatch.indexing.cache import Cache, code_version
-from twinwatch.indexing.files import Progress, index_files, parser_version
+from twinwatch.indexing.descriptions import described
+from twinwatch.indexing.files import Progress, index_files, key_of, parser_version
 from twinwatch.indexing.workers import spread, usable_cores
 from twinwatch.matching.candidates import find_candidates
 from twinwatch.matching.corpus import Corpus
 from twinwatch.matching.groups import find_groups
 from twinwatch.matching.pairs import Aligning, Alignments, align_all
+from twinwatch.matching.places import Group
 from twinwatch.matching.significance import Verdicts, judge
 from twinwatch.matching.wholes import find_wholes
-from twinwatch.model import SkippedFile
+from twinwatch.model import Finding, SkippedFile
 from twinwatch.repository import Snapshot
 from twinwatch.settings import Settings
 
@@ -26,14 +28,22 @@ class Survey:
     verdicts: Verdicts
     unreadable: list[SkippedFile]
     """Files that were selected, but whose content ruled them out."""
+    describe: Callable[[Sequence[Group]], list[Finding]]
 
 
 def survey(snapshot: Snapshot, root: Path, settings: Settings, progress: Progress | None = None) -> Survey:
     store = Cache.of(settings)
     files = index_files(snapshot, settings, store, progress)
     corpus = Corpus(files)
-    verdicts = verdicts_of(corpus, settings, store, hashlib.sha256(os.fsencode(root)).hexdigest())
-    return Survey(corpus, verdicts, [SkippedFile(path, file.skipped) for path, file in files.items() if file.skipped])
+    project = hashlib.sha256(os.fsencode(root)).hexdigest()
+
+    def describe(groups: Sequence[Group]) -> list[Finding]:
+        paths = {corpus.paths[place.file] for group in groups for place in group.places}
+        file_keys = {path: key_of(path, snapshot, settings) for path in paths}
+        return described(corpus, groups, file_keys, store, f"findings:{project}:{code_version('matching', 'indexing')}")
+
+    unreadable = [SkippedFile(path, file.skipped) for path, file in files.items() if file.skipped]
+    return Survey(corpus, verdicts_of(corpus, settings, store, project), unreadable, describe)
 
 
 def verdicts_of(corpus: Corpus, settings: Settings, store: Cache | None = None, project: str = "") -> Verdicts:

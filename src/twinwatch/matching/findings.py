@@ -32,9 +32,10 @@ def finding_of(corpus: Corpus, group: Group) -> Finding:
     )
 
 
-def copy_of(corpus: Corpus, place: Place) -> Copy:
+def copy_of(corpus: Corpus, place: Place, symbol: str | None = None) -> Copy:
     file = corpus.files[place.file]
-    symbol = "" if place.scope == "file" else file.symbol(place.first_span)
+    if symbol is None:
+        symbol = "" if place.scope == "file" else file.symbol(place.first_span)
     return Copy(
         corpus.paths[place.file],
         place.first_line,

@@ -13,7 +13,7 @@ from twinwatch.output import treemap
 from twinwatch.output.comparison import Passage, Row, side_by_side
 from twinwatch.output.exhibit import Exhibit
 from twinwatch.output.plain import inert
-from twinwatch.output.scan import _facts, _silences, _totals
+from twinwatch.output.scan import facts_of, silences_of, totals_of
 from twinwatch.output.templating import BUILT_IN
 
 _FOLDER = BUILT_IN / "html"
@@ -36,13 +36,13 @@ def scan_html(exhibit: Exhibit) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"inert": inert, "facts": _facts, "shade": _shade}
+    environment.filters |= {"inert": inert, "facts": facts_of, "shade": _shade}
     style, script = ((_FOLDER / name).read_text(encoding="utf-8") for name in ("report.css", "report.js"))
     scan = exhibit.scan
     return environment.get_template("report.html.j2").render(
         exhibit=exhibit,
-        totals=_totals(scan) if scan.changed_files else NOTHING_TO_SCAN,
-        silences=list(_silences(scan)),
+        totals=totals_of(scan) if scan.changed_files else NOTHING_TO_SCAN,
+        silences=list(silences_of(scan)),
         languages=sorted({copy.language for finding in scan.findings for copy in finding.copies}),
         findings=_with_comparisons(exhibit),
         tiles=treemap.tiles(exhibit.sizes),

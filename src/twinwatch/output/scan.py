@@ -10,7 +10,7 @@ from twinwatch.output.markdown import code_span
 from twinwatch.output.plain import counted, inert
 from twinwatch.output.terminal import console
 
-_COLOURS = {"high": "bold red", "medium": "yellow", "low": "blue"}
+COLOURS = {"high": "bold red", "medium": "yellow", "low": "blue"}
 _COPIES_SHOWN = 12
 
 Styled = tuple[str, str]
@@ -32,16 +32,16 @@ def scan_text(scan: Scan) -> Iterator[Styled]:
         yield f"{rank}. ", "dim"
         yield from finding_text(finding)
         yield "\n", ""
-    yield f"{_totals(scan)}\n", "bold"
-    for line in _silences(scan):
+    yield f"{totals_of(scan)}\n", "bold"
+    for line in silences_of(scan):
         yield f"{inert(line)}\n", "dim"
 
 
 def finding_text(finding: Finding) -> Iterator[Styled]:
     yield inert(finding.name), "bold"
     yield f"  {finding.id}\n   ", "dim"
-    yield finding.severity, _COLOURS[finding.severity]
-    yield f", {_facts(finding)}\n", ""
+    yield finding.severity, COLOURS[finding.severity]
+    yield f", {facts_of(finding)}\n", ""
     for copy in finding.copies[:_COPIES_SHOWN]:
         yield "   - ", "dim"
         yield inert(copy.place), "cyan"
@@ -51,24 +51,24 @@ def finding_text(finding: Finding) -> Iterator[Styled]:
 
 
 def scan_markdown(scan: Scan) -> str:
-    lines = ["# Duplicate code", "", _totals(scan), ""]
+    lines = ["# Duplicate code", "", totals_of(scan), ""]
     for rank, finding in enumerate(scan.findings, 1):
         lines += [f"## {rank}. {code_span(finding.name)}", ""]
-        lines += [f"{finding.severity.capitalize()} severity, {_facts(finding)}. Id `{finding.id}`.", ""]
+        lines += [f"{finding.severity.capitalize()} severity, {facts_of(finding)}. Id `{finding.id}`.", ""]
         for copy in finding.copies:
             symbol = f" in {code_span(copy.symbol)}" if copy.symbol else ""
             lines.append(f"- {code_span(copy.path)} (lines {copy.start_line}-{copy.end_line}){symbol}")
         lines.append("")
-    return "\n".join([*lines, *(f"{line}\n" for line in _silences(scan))]).rstrip() + "\n"
+    return "\n".join([*lines, *(f"{line}\n" for line in silences_of(scan))]).rstrip() + "\n"
 
 
-def _facts(finding: Finding) -> str:
+def facts_of(finding: Finding) -> str:
     alike = "" if finding.kind == "exact" else f", {finding.similarity:.0%} alike"
     facts = f"{finding.kind}, {len(finding.copies):,} copies of {finding.duplicated_lines:,} lines{alike}"
     return "; ".join([facts, *finding.notes])
 
 
-def _totals(scan: Scan) -> str:
+def totals_of(scan: Scan) -> str:
     files = counted(scan.analyzed_files, "file")
     if scan.changed_files < scan.analyzed_files:
         files = f"{counted(scan.changed_files, 'changed file')} of {scan.analyzed_files:,}"
@@ -77,7 +77,7 @@ def _totals(scan: Scan) -> str:
     return f"{counted(len(scan.findings), 'finding')} in {files}: {scan.duplicated_lines:,} of {scan.lines:,} lines."
 
 
-def _silences(scan: Scan) -> Iterator[str]:
+def silences_of(scan: Scan) -> Iterator[str]:
     if scan.hidden:
         yield f"Not reported: {_tally(scan.hidden)}."
     if scan.skipped_files:

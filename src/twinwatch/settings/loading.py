@@ -57,8 +57,12 @@ def _attribute(spec: Spec, value: object) -> tuple[str, Any]:
 
 
 def _from_root(root: Path, path: Path, spec: Spec, origin: str) -> Path:
-    # The file belongs to the scanned repository, which must not choose where else we read or write.
-    if not Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root)):
+    inside = Path(os.path.realpath(root / path)).is_relative_to(os.path.realpath(root))
+    # A pull request could bring a cache of its own, and with it any findings it likes.
+    if spec.name == "cache-dir" and inside:
+        raise UsageError(f"cache-dir in {origin} points inside the repository.", "Use a folder outside it.")
+    # The file belongs to the scanned repository, which must not choose where else we read templates or write issues.
+    if spec.name != "cache-dir" and not inside:
         raise UsageError(
             f"{spec.name} in {origin} points outside the repository.",
             f"Use a folder inside it, or pass --{spec.name} or the Action input instead.",

@@ -22,7 +22,7 @@ from twinwatch.model import NOTHING_TO_SCAN, Finding
 from twinwatch.output.comparison import Passage
 from twinwatch.output.exhibit import Exhibit
 from twinwatch.output.plain import counted, inert
-from twinwatch.output.scan import _totals
+from twinwatch.output.scan import totals_of
 from twinwatch.output.similar import outcome
 from twinwatch.similar.query import Answer, Query
 from twinwatch.triage.allowlist import add_entries
@@ -89,7 +89,7 @@ class Browser(App[None]):
     def _take(self, shown: Exhibit) -> None:
         self.exhibit = shown
         self._list()
-        self.say(_totals(shown.scan) if shown.scan.changed_files else f"{NOTHING_TO_SCAN} Try --all.")
+        self.say(totals_of(shown.scan) if shown.scan.changed_files else f"{NOTHING_TO_SCAN} Try --all.")
 
     def _list(self) -> None:
         position, wanted = self._findings.highlighted or 0, self._wanted.lower()

@@ -7,7 +7,7 @@ from rich.text import Text
 from twinwatch.model import Finding
 from twinwatch.output.comparison import Line, Passage, side_by_side
 from twinwatch.output.plain import inert
-from twinwatch.output.scan import _COLOURS, finding_text
+from twinwatch.output.scan import COLOURS, finding_text
 from twinwatch.output.similar import GRADE_COLOURS, neighbor_text
 from twinwatch.similar.query import Neighbor
 
@@ -18,7 +18,7 @@ DIFFERS = "underline black on #e8c96a"
 def finding_entry(finding: Finding, marked: bool, allowed: bool) -> Text:
     facts = f"  {len(finding.copies)} copies of {finding.duplicated_lines} lines{', allowed' if allowed else ''}"
     name = (inert(finding.name), "dim" if allowed else "")
-    return Text.assemble("● " * marked, name, "\n  ", (finding.severity, _COLOURS[finding.severity]), (facts, "dim"))
+    return Text.assemble("● " * marked, name, "\n  ", (finding.severity, COLOURS[finding.severity]), (facts, "dim"))
 
 
 def neighbor_entry(neighbor: Neighbor) -> Text:
