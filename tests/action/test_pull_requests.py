@@ -130,7 +130,7 @@ def test_a_checkout_of_something_else_is_refused(job):
 
 
 def test_settings_and_templates_come_from_the_base(job, capsys):
-    settings = 'fail-on = "new"\ntemplates = "ci"\ncache-dir = "kept"\n'
+    settings = 'fail-on = "new"\ntemplates = "ci"\ncache-dir = "../kept"\n'
     job.pull.advance_base({".twinwatch.toml": settings, "ci/comment.md.j2": "Ours: {{ headline }}"})
     job.pull.origin.git("branch", "-f", "topic")
     loosened = {".twinwatch.toml": 'exclude = ["c.py"]\n[broken', "ci/comment.md.j2": "Theirs"}

@@ -55,7 +55,7 @@ def test_an_input_beats_the_settings_file_and_an_empty_one_does_not(job, repo):
         return open_request(Runner(job.environment(**inputs))).settings
 
     assert settings().tracker == "github"
-    repo.write({".twinwatch.toml": 'tracker = "local"\nmax-issues = 1\ninclude-tests = true\ncache_dir = "kept"\n'})
+    repo.write({".twinwatch.toml": 'tracker = "local"\nmax-issues = 1\ninclude-tests = true\ncache_dir = "../kept"\n'})
     unset = settings(tracker="", max_issues=" ", include_tests="")
     assert (unset.tracker, unset.max_issues, unset.include_tests, unset.cache_dir.name) == ("local", 1, True, "kept")
     given = settings(tracker="github", max_issues="2", include_tests="false", exclude="a/\nb/\n")

@@ -12,7 +12,7 @@ from twinwatch.changes.resemblance import Bond
 from twinwatch.changes.sites import Site
 from twinwatch.changes.texts import Kind, Text
 from twinwatch.matching.logic import logic_of
-from twinwatch.matching.parallels import _CONCURRENCY, _PLATFORMS, _words
+from twinwatch.matching.parallels import CONCURRENCY, PLATFORMS, words_in
 from twinwatch.parsing.columns import FUNCTION, SORT, START
 
 HAS_IT = "sibling has the edit"
@@ -30,7 +30,7 @@ _MAX_CORRECTION = 60
 _PLUMBING = frozenset(b"= := const let var final auto ( ) , ;".split())
 _CASES = (b"case", b"when")
 _SELVES = (b"self", b"this", b"$this", b"cls", b"static", b"Self")
-_AWAITING = _CONCURRENCY | {"await"}
+_AWAITING = CONCURRENCY | {"await"}
 _VERSION = re.compile(r"v\d+|legacy|deprecated|compat|old")
 
 
@@ -182,14 +182,14 @@ def _belongs_to_variant(site: Site) -> bool:
     own, others = _traits(edit.before, site.trace.within), _traits(other, site.home or site.words)
     differing = own ^ others
     awaits = differing & _AWAITING
-    apart = differing & _PLATFORMS or {word for word in differing if _VERSION.fullmatch(word)}
+    apart = differing & PLATFORMS or {word for word in differing if _VERSION.fullmatch(word)}
     if not awaits and not apart:
         return False
     sides = ((edit.before, edit.removed), (edit.after, edit.added))
     touched = {
-        part for text, words in sides for word in words for part in _words(text.word(word).decode(errors="replace"))
+        part for text, words in sides for word in words for part in words_in(text.word(word).decode(errors="replace"))
     }
-    if (awaits and touched & _AWAITING) or (apart and touched & (_PLATFORMS | differing)):
+    if (awaits and touched & _AWAITING) or (apart and touched & (PLATFORMS | differing)):
         return True
     # What one platform or version calls, the other may not have.
     names = [word for word in edit.added if edit.after.kinds[word] not in (Kind.SYNTAX, Kind.LITERAL, Kind.LOCAL)]
@@ -198,5 +198,5 @@ def _belongs_to_variant(site: Site) -> bool:
 
 def _traits(text: Text, home: range) -> frozenset[str]:
     """The words of the path and the function's name, and whether it awaits."""
-    found = _words(f"{text.path} {text.symbol(home.start)}")
+    found = words_in(f"{text.path} {text.symbol(home.start)}")
     return found | ({"await"} if any(text.word(word) in (b"await", b"async") for word in home) else set())

@@ -27,7 +27,7 @@ def groups_around(change: Change) -> tuple[Corpus, list[Group]]:
     """Every group with a copy in a body that gained code, and some others."""
     touched = {path: bodies for path in change.in_scope if len(bodies := _touched(change, path))}
     paths = _neighbours(change, touched) if touched else set()
-    corpus = Corpus({path: change.after.files[path] for path in paths})
+    corpus = Corpus({path: change.after.files[path] for path in paths}, change.after.files)
     if not paths:
         return corpus, []
     digests = np.concatenate([change.after.files[path].bodies[rows, DIGEST] for path, rows in touched.items()])

@@ -11,7 +11,7 @@ from twinwatch.commands.scan import Progress
 from twinwatch.errors import UnreadableError, UsageError
 from twinwatch.parsing.languages import is_source
 from twinwatch.repository import open_project
-from twinwatch.repository.selection import _matcher
+from twinwatch.repository.selection import matcher_of
 from twinwatch.settings import SPECS, load
 from twinwatch.settings.loading import from_folder
 from twinwatch.similar.library import Library
@@ -69,5 +69,5 @@ class Workspace:
         for glob in globs:
             inside = self.inside(glob)
             patterns.append("*" if inside == "." else f"/{inside}" if glob.startswith(("/", "./")) else glob)
-        matches, scope = _matcher("within", tuple(patterns)), self.project.scope
+        matches, scope = matcher_of("within", tuple(patterns)), self.project.scope
         return lambda path: (not scope or f"{path}/".startswith(f"{scope}/")) and (not matches or matches(path))

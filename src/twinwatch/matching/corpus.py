@@ -18,7 +18,9 @@ class Corpus:
     Forms are numbered by content, so no result depends on the names or the order of files.
     """
 
-    def __init__(self, files: Mapping[str, FileIndex]) -> None:
+    def __init__(self, files: Mapping[str, FileIndex], whole: Mapping[str, FileIndex] | None = None) -> None:
+        """`whole` is the tree that `files` were picked from, if they are not all of it."""
+        self._whole = whole or files
         self.paths = sorted(path for path, index in files.items() if index.language)
         self.files = [files[path] for path in self.paths]
         rows = b"".join(file.raw_bodies() for file in self.files)
@@ -43,8 +45,8 @@ class Corpus:
     @cached_property
     def foreign_licences(self) -> frozenset[int]:
         """The kinds of licence that only a few files name. Those files were most likely taken from elsewhere."""
-        counts = Counter(file.licence for file in self.files)
-        return frozenset(kind for kind, count in counts.items() if kind and count < _FOREIGN * len(self.files))
+        counts = Counter(file.licence for file in self._whole.values() if file.language)
+        return frozenset(kind for kind, count in counts.items() if kind and count < _FOREIGN * counts.total())
 
     @cached_property
     def numbers(self) -> dict[str, int]:

@@ -13,14 +13,14 @@ _EXAMPLES = re.compile(
 _BENCHMARKS = re.compile(r"(?:^|/)(?:micro)?bench(?:es|marks?)?/", re.I)
 _RETIRED = frozenset({"deprecated", "legacy", "obsolete", "compat"})
 _WORDS = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*|\d+")
-_PLATFORMS = frozenset(
+PLATFORMS = frozenset(
     """
     windows win win32 win64 linux darwin mac macos osx unix posix bsd freebsd openbsd netbsd solaris sunos aix android
     ios wasm plan9 epoll kqueue evport x86 x64 amd64 arm arm64 aarch64 i386 mips ppc riscv s390x sse sse2 avx avx2
     avx512 neon
     """.split()
 )
-_CONCURRENCY = frozenset({"async", "sync", "aio", "asyncio", "blocking"})
+CONCURRENCY = frozenset({"async", "sync", "aio", "asyncio", "blocking"})
 _VERSION_FOLDER = re.compile(r"(?:^|/)([vV]\d+(?:[._]\d+)*(?:(?:alpha|beta)\d*)?)(?=/)")
 _VERSION = re.compile(r"v\d+|(?:alpha|beta)\d*|[a-z]*\d+")
 
@@ -45,13 +45,13 @@ def on_purpose(corpus: Corpus, places: list[Place], symbols: list[str]) -> str:
     if len(set(versions)) == len(versions) and all(versions):
         return "versions of one interface"
     for names in (paths, symbols):
-        words = [_words(name) for name in names[:20]]
+        words = [words_in(name) for name in names[:20]]
         differing = frozenset.union(*words) - frozenset.intersection(*words)
         if not differing or len(set(names)) < len(names):
             continue
-        if sum(bool(own & differing & _PLATFORMS) for own in words) >= len(words) - (differing <= _PLATFORMS):
+        if sum(bool(own & differing & PLATFORMS) for own in words) >= len(words) - (differing <= PLATFORMS):
             return "platform variants"
-        if differing <= _CONCURRENCY:
+        if differing <= CONCURRENCY:
             return "sync and async variants"
         if all(_VERSION.fullmatch(word) for word in differing) and any(re.match(r"v\d", word) for word in differing):
             return "versions of one interface"
@@ -64,14 +64,14 @@ def _is_example(path: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _words(name: str) -> frozenset[str]:
+def words_in(name: str) -> frozenset[str]:
     return frozenset(word.lower() for word in _WORDS.findall(name))
 
 
 def _mark(corpus: Corpus, place: Place) -> str:
     middle = (place.first_line + place.last_line) // 2
     marks = (reason for first, last, reason in corpus.files[place.file].notes.ranked_low if first <= middle <= last)
-    return next(marks, "deprecated code" if _RETIRED & _words(corpus.paths[place.file]) else "")
+    return next(marks, "deprecated code" if _RETIRED & words_in(corpus.paths[place.file]) else "")
 
 
 def crosses_packages(paths: list[str]) -> bool:

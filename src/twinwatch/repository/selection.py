@@ -16,7 +16,7 @@ _NOT_HANDWRITTEN = frozenset({GENERATED, BUILD_OUTPUT, MIGRATION, CONFIGURATION}
 
 def left_out(listing: Listing, settings: Settings) -> dict[str, Verdict]:
     """The source files that are not scanned. The user's word comes first, then git's, then the conventions."""
-    included, excluded = _matcher("include", settings.include), _matcher("exclude", settings.exclude)
+    included, excluded = matcher_of("include", settings.include), matcher_of("exclude", settings.exclude)
     wanted = _NOT_HANDWRITTEN if settings.include_generated else frozenset()
     wanted |= {TEST} if settings.include_tests else set()
     wanted |= {VENDORED} if settings.include_vendored else set()
@@ -42,7 +42,7 @@ def left_out(listing: Listing, settings: Settings) -> dict[str, Verdict]:
     return {path: verdict for path in listing.sources if (verdict := judge(path))}
 
 
-def _matcher(setting: str, globs: tuple[str, ...]) -> Callable[[str], bool] | None:
+def matcher_of(setting: str, globs: tuple[str, ...]) -> Callable[[str], bool] | None:
     if not globs:
         return None
     from pathspec import GitIgnoreSpec
