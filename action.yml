@@ -104,7 +104,7 @@ outputs:
     description: How many issues were opened. 0 in a dry run.
     value: ${{ steps.run.outputs.opened-count }}
   closed-count:
-    description: How many issues were closed as fixed. 0 in a dry run.
+    description: How many issues were closed, as fixed or as doubles. 0 in a dry run.
     value: ${{ steps.run.outputs.closed-count }}
   updated-count:
     description: How many open issues were brought up to date. 0 in a dry run.

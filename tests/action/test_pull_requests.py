@@ -130,14 +130,15 @@ def test_a_checkout_of_something_else_is_refused(job):
 
 
 def test_settings_and_templates_come_from_the_base(job, capsys):
-    settings = 'fail-on = "new"\ntemplates = "ci"\ncache-dir = "../kept"\n'
+    settings = 'fail-on = "new"\ntemplates = "ci"\n'
     job.pull.advance_base({".twinwatch.toml": settings, "ci/comment.md.j2": "Ours: {{ headline }}"})
     job.pull.origin.git("branch", "-f", "topic")
     loosened = {".twinwatch.toml": 'exclude = ["c.py"]\n[broken', "ci/comment.md.j2": "Theirs"}
     assert job.push({"c.py": COSTS} | loosened) == 1
     assert job.github.comments[0]["body"].endswith("Ours: 1 new copy in 1 changed file.\n")
     assert annotations(capsys)[0][0] == "error"
-    assert job.run("prepare") == 0 and Path(job.outputs["cache-dir"]).parent == job.folder
+    assert job.run("prepare", **{"cache-dir": str(job.pull.checkout / "kept")}) == 0
+    assert Path(job.outputs["cache-dir"]).parent == job.folder
     assert job.run(templates=str(job.pull.checkout / "ci")) == 1 and job.summary.startswith("Ours")
     assert Repo(job.pull.checkout).git("status", "--porcelain", "--ignored") == ""
 

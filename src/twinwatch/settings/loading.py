@@ -67,7 +67,7 @@ def _from_root(root: Path, path: Path, spec: Spec, origin: str) -> Path:
             f"{spec.name} in {origin} points outside the repository.",
             f"Use a folder inside it, or pass --{spec.name} or the Action input instead.",
         )
-    return root / path
+    return Path(os.path.normpath(root / path))
 
 
 def _read(key: str, raw: object, where: str) -> tuple[Spec, object]:
