@@ -1,6 +1,7 @@
 """The command line. Each command's module declares its flags, and imports the rest only when it runs."""
 
 import argparse
+import atexit
 import gc
 import logging
 import os
@@ -78,8 +79,9 @@ def prepare_process() -> None:
     """Send warnings to stderr, and write valid UTF-8 whatever the locale and the file names."""
     # We do no linear algebra, and starting these threads is a large part of importing NumPy.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # A scan makes millions of objects and hardly a cycle, so the collector's default pace only costs time.
-    gc.set_threshold(200_000, 20, 20)
+    # A scan makes millions of objects and hardly a cycle, so collecting often, or at exit, only costs time.
+    gc.set_threshold(1_000_000, 20, 20)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,5 +1,6 @@
 """Finds the pairs of forms that are worth aligning, through an inverted index of seeds."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -66,14 +67,20 @@ def _seed_pairs(corpus: Corpus, forms: Ints) -> tuple[Ints, Ints]:
     place = postings.astype(np.uint32)
     form_at = np.repeat(np.arange(len(forms), dtype=np.int32), sizes)
 
-    found = []
-    for low in range(0, int(offsets[-1]) + 1, _SLICE):
+    linked = np.flatnonzero(reach)
+    linked_place = place[linked]
+
+    def join(low: int) -> tuple[Ints, Ints]:
         # Slices end between forms, so that all the seeds of a pair are judged together.
-        start, end = offsets[np.minimum(np.searchsorted(offsets, [low, low + _SLICE]), len(forms))]
-        first, second = _expand(np.flatnonzero((place >= start) & (place < end) & (reach > 0)), reach)
+        start, end = offsets[np.minimum(np.searchsorted(offsets, [low, low + _SLICE]), len(forms))].tolist()
+        first, second = _expand(linked[(linked_place >= start) & (linked_place < end)], reach)
         a, b = place[first].astype(np.int64), place[second].astype(np.int64)
         left, right = form_at[a].astype(np.int64), form_at[b].astype(np.int64)
-        found.append(_promising(left << 32 | right, a - offsets[left], b - offsets[right], sizes))
+        return _promising(left << 32 | right, a - offsets[left], b - offsets[right], sizes)
+
+    # NumPy lets go of the interpreter while it sorts. More threads would gain little and each hold a slice.
+    with ThreadPoolExecutor(2) as threads:
+        found = list(threads.map(join, range(0, int(offsets[-1]) + 1, _SLICE)))
     return np.concatenate([pair for pair, _ in found]), np.concatenate([seeds for _, seeds in found])
 
 
@@ -112,8 +119,9 @@ def _expand(entries: Ints, reach: NDArray[np.uint8]) -> tuple[Ints, Ints]:
 
 
 def _promising(pair: Ints, a: Ints, b: Ints, sizes: Ints) -> tuple[Ints, Ints]:
-    ordered = np.sort(pair)
-    repeated = np.isin(pair, ordered[1:][ordered[1:] == ordered[:-1]])
+    # Most pairs share a single seed. A count by hash drops nearly all of those before the costly sort.
+    slot = (mix(pair.view(np.uint64)) >> np.uint64(64 - (4 * len(pair) + 1).bit_length())).view(np.int64)
+    repeated = np.bincount(slot)[slot] > 1
     pair, a, b = pair[repeated], a[repeated], b[repeated]
     if not len(pair):
         return pair, np.empty((0, 2), np.int64)

@@ -2,7 +2,7 @@
 
 import base64
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Any
@@ -45,11 +45,21 @@ class Git:
         self, *arguments: str, input: bytes = b"", variables: Mapping[str, str] | None = None, ok: Iterable[int] = (0,)
     ) -> bytes:
         """The output of one command. A status outside `ok` raises `GitError`."""
+        return self.begin(*arguments, input=input, variables=variables, ok=ok)()
+
+    def begin(
+        self, *arguments: str, input: bytes = b"", variables: Mapping[str, str] | None = None, ok: Iterable[int] = (0,)
+    ) -> Callable[[], bytes]:
+        """Like `run`, but git works while we do, until the result is called for."""
         process = self.start(*arguments, variables={"GIT_FLUSH": "0", **(variables or {})}, piped=bool(input))
-        output, errors = process.communicate(input or None)
-        if process.returncode not in ok:
-            raise CommandError(arguments[0], errors.decode(errors="replace"))
-        return bytes(output)
+
+        def result() -> bytes:
+            output, errors = process.communicate(input or None)
+            if process.returncode not in ok:
+                raise CommandError(arguments[0], errors.decode(errors="replace"))
+            return bytes(output)
+
+        return result
 
     def text(self, *arguments: str, ok: Iterable[int] = (0,)) -> str:
         return decode(self.run(*arguments, ok=ok)).removesuffix("\n")

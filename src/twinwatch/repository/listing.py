@@ -71,6 +71,8 @@ def of_commit(git: Git, git_dir: Path, commit: str, is_source: Callable[[str], b
 
 def of_working_tree(git: Git, is_source: Callable[[str], bool]) -> Listing:
     listing = Listing()
+    options = ("--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all")
+    status = git.begin("status", *options, "--ignore-submodules=all")
     for entry in fields(git.run("ls-files", "-z", "--stage", "-v")):
         head, _, path = entry.partition("\t")
         tag, mode, blob, _ = head.split(" ")
@@ -81,8 +83,7 @@ def of_working_tree(git: Git, is_source: Callable[[str], bool]) -> Listing:
                 listing.blobs[path], listing.at_head[path] = ON_DISK, blob
             else:
                 listing.unusable[path] = "not checked out"
-    status = ("status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames")
-    entries = fields(git.run(*status, "--untracked-files=all", "--ignore-submodules=all"))
+    entries = fields(status())
     for entry in entries:
         _apply_status(listing, entry)
     if not listing.blobs and any(entry.startswith("1 D") for entry in entries):
@@ -103,9 +104,10 @@ def of_index(git: Git, head: str | None, is_source: Callable[[str], bool]) -> Li
 
 
 def _with_rules_on_disk(git: Git, listing: Listing, is_source: Callable[[str], bool]) -> Listing:
+    ignored = git.begin("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
     listing.sources = sorted(filter(is_source, listing.blobs))
-    listing.ignored = set(fields(git.run("ls-files", "-z", "--cached", "--ignored", "--exclude-standard")))
     _read_attributes(git, listing)
+    listing.ignored = set(fields(ignored()))
     return listing
 
 
