@@ -10,6 +10,7 @@ from twinwatch.commands.scan import Analysis
 from twinwatch.errors import GitError
 from twinwatch.issues import Issue
 from twinwatch.model import Finding
+from twinwatch.repository.project import is_under
 from twinwatch.triage.backlog import Backlog, due_again
 
 if TYPE_CHECKING:
@@ -66,4 +67,4 @@ class Reconsideration:
         homes = [files & issue.marker.paths for issue in due if issue.marker]
         # Where all of an issue's files are gone, its copies may be anywhere.
         paths = files if self._backlog.covers_every_file or not all(homes) else (files & self._changes).union(*homes)
-        return frozenset(path for path in paths if not scope or f"{path}/".startswith(f"{scope}/"))
+        return frozenset(path for path in paths if is_under(path, scope))

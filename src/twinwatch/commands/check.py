@@ -12,6 +12,7 @@ from twinwatch.commands.request import Request
 from twinwatch.errors import UsageError
 from twinwatch.model import Finding, SkippedFile
 from twinwatch.parsing.languages import is_source
+from twinwatch.repository.project import is_under
 from twinwatch.settings import Settings
 from twinwatch.settings.loading import OWN_FILE, PROJECT_FILE, FileReader, from_folder
 
@@ -47,7 +48,7 @@ def check(
         before, changed = project.replaced(start, after, settings, is_source)
         # What a merge brings in was checked on its own branch.
         merged = project.being_merged() if staged else {}
-        own = {path for path in changed if merged.get(path) != after.files[path] and _is_under(path, project.scope)}
+        own = {path for path in changed if merged.get(path) != after.files[path] and is_under(path, project.scope)}
         result = Check(start, after.commit, skipped_files=after.skipped)
         with before, _without_collection():
             if not own:
@@ -74,10 +75,6 @@ def _allow_table(read_file: FileReader) -> str:
     """The allow-list's name in the settings file that is in force."""
     written = read_file(OWN_FILE) or read_file(PROJECT_FILE) or b""
     return "tool.twinwatch.allow" if b"[tool.twinwatch" in written else "allow"
-
-
-def _is_under(path: str, scope: str) -> bool:
-    return not scope or f"{path}/".startswith(f"{scope}/")
 
 
 def _examined(change: "Change", result: Check, settings: Settings, table: str) -> Check:

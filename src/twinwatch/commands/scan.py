@@ -12,6 +12,7 @@ from twinwatch.commands.request import Request
 from twinwatch.model import Advice, Finding, Scan
 from twinwatch.parsing.languages import is_source
 from twinwatch.repository import Changes, Snapshot
+from twinwatch.repository.project import is_under
 
 if TYPE_CHECKING:
     from twinwatch.changes.drift import Drift
@@ -54,7 +55,7 @@ class Analysis:
         """The selected files that changed in the window or are not committed yet, under the path asked for."""
         files, scope = self.snapshot.files.keys(), self.project.scope
         paths = files if self.changes is None else (files & self.changes.times.keys()) | self.snapshot.dirty
-        return frozenset(path for path in paths if not scope or f"{path}/".startswith(f"{scope}/"))
+        return frozenset(path for path in paths if is_under(path, scope))
 
     @cached_property
     def survey(self) -> "Survey":

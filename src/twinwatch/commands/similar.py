@@ -11,6 +11,7 @@ from twinwatch.commands.scan import Progress
 from twinwatch.errors import UnreadableError, UsageError
 from twinwatch.parsing.languages import is_source
 from twinwatch.repository import open_project
+from twinwatch.repository.project import is_under
 from twinwatch.repository.selection import matcher_of
 from twinwatch.settings import SPECS, load
 from twinwatch.settings.loading import from_folder
@@ -70,4 +71,4 @@ class Workspace:
             inside = self.inside(glob)
             patterns.append("*" if inside == "." else f"/{inside}" if glob.startswith(("/", "./")) else glob)
         matches, scope = matcher_of("within", tuple(patterns)), self.project.scope
-        return lambda path: (not scope or f"{path}/".startswith(f"{scope}/")) and (not matches or matches(path))
+        return lambda path: is_under(path, scope) and (not matches or matches(path))

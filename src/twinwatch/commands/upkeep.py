@@ -13,6 +13,7 @@ from twinwatch.issues import Case, Change, Held, Issue
 from twinwatch.output.templating import Templates
 from twinwatch.parsing.languages import is_source
 from twinwatch.repository.lineage import Lineage
+from twinwatch.repository.project import is_under
 from twinwatch.trackers import Tracker
 from twinwatch.triage.doubles import doubles
 
@@ -52,7 +53,7 @@ class Caretaker:
         lineage, scope = self._lineage, self._analysis.project.scope
         for issue in issues:
             marker = issue.marker
-            if not marker or (scope and not any(f"{path}/".startswith(f"{scope}/") for path in marker.paths)):
+            if not marker or (scope and not any(is_under(path, scope) for path in marker.paths)):
                 continue
             try:
                 if not self._tracker.is_on_default_branch():

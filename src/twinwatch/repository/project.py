@@ -128,5 +128,10 @@ def open_project(path: Path, environment: Mapping[str, str]) -> Project:
     return Project(root, _scope(target, root), Git(root, environment), Path(git_dir), False, algorithm)
 
 
+def is_under(path: str, scope: str) -> bool:
+    """Whether `path` is the file or lies in the folder that `scope` names. The empty scope holds every path."""
+    return not scope or f"{path}/".startswith(f"{scope}/")
+
+
 def _scope(target: Path, root: Path) -> str:
     return "/".join(target.relative_to(root).parts)
