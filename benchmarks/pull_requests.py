@@ -20,6 +20,8 @@ REPOSITORIES = {
     "knex/knex": "e25d54bcb707714a17f5a5744eba5c4246bb4d1d",
     "libevent/libevent": "0c3e47ad5f654714e39bae3f8689a3446599b614",
     "libuv/libuv": "6179e7af87413396d5853a1c3722c8b5749336c8",
+    "OpenVPN/openvpn": "3de926089fdebd79b9d25e80c31e45c1e044911d",
+    "parse-community/parse-server": "7ea2a2953e9202d43ddb53ded309fbd26245d45c",
     "shirou/gopsutil": "b9930e2b530a6ac8c63c44eca1aefd9fea04c1f4",
     "typeorm/typeorm": "281bfba42a5813b106bcf5ba79bc7f7251bd1e73",
 }
