@@ -40,14 +40,14 @@ def bodies_of(tables: Tables, ignored: list[Mark]) -> Ints:
 
     # Only spans outside every body are visited, so this loop is short.
     found, span = [], 0
-    ends, following, is_loose = after.tolist(), spans[:, NEXT].tolist(), (loose & ~function).tolist()
+    following, is_loose = spans[:, NEXT], loose & ~function
     for first in np.flatnonzero(eligible).tolist():
         if first < span:
             continue
         last = first
         while is_loose[first] and following[last] >= 0 and is_loose[following[last]]:
-            last = following[last]
-        span = ends[last]
+            last = following.item(last)
+        span = after.item(last)
         found.append((first, last, span))
     bodies = np.array(found, np.int64).reshape(-1, 3)
     kept: Ints = bodies[spans[bodies[:, 1], END] - spans[bodies[:, 0], START] >= MIN_TOKENS]
@@ -77,6 +77,6 @@ def _loose_statements(tables: Tables, after: Ints) -> Flags:
 
 
 def _between(flags: Flags, start: NDArray[np.integer], end: NDArray[np.integer]) -> Ints:
-    before = np.concatenate([[0], flags.cumsum()])
-    counts: Ints = before[end] - before[start]
+    at = np.flatnonzero(flags)
+    counts: Ints = at.searchsorted(end) - at.searchsorted(start)
     return counts

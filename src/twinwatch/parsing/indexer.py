@@ -113,9 +113,9 @@ def _indexes(tables: Tables, choices: Choices) -> list[FileIndex]:
     return indexes
 
 
-def _origins(columns: Sequence[Ints | int], bounds: Ints) -> Ints:
+def _origins(columns: Sequence[Ints | int], bounds: Ints) -> NDArray[np.int32]:
     """What to subtract from each row of a table, so that it counts from the start of its own file."""
-    origins = np.zeros((len(bounds), len(columns)), np.int64)
+    origins = np.zeros((len(bounds), len(columns)), np.int32)
     for number, column in enumerate(columns):
         origins[:, number] = column
     return np.repeat(origins[:-1], np.diff(bounds), axis=0)

@@ -43,18 +43,15 @@ def leaves_of(tree: FlatTree, bits: Ints, source: NDArray[np.uint8]) -> Leaves:
 
 
 def _leaf_nodes(tree: FlatTree, bits: Ints, source: NDArray[np.uint8]) -> tuple[Ints, Flags]:
-    index = np.arange(len(bits))
-    above = bits[tree.parent]
     atom = bits & t.ATOM != 0
     inside_atom = atom[tree.parent] & (bits & t.HOLE == 0)
     unseen = tree.under((bits & t.UNSEEN != 0) | inside_atom | docstrings(tree, bits))
     for prose in np.flatnonzero(bits & t.PROSE).tolist():
         unseen[prose] |= source[tree.start[prose] : tree.end[prose]].tobytes().isspace()
-    node = np.flatnonzero(
-        (atom | (tree.after == index + 1)) & ~unseen & (tree.end > tree.start) & (index != tree.parent)
-    )
-    after_first_child = (above & t.CAST != 0) & (index != tree.parent + 1)
-    macro_bang = (above & t.MACRO_CALL != 0) & (bits & t.BANG != 0)
+    is_leaf = tree.after == np.arange(1, len(bits) + 1)
+    node = np.flatnonzero((atom | is_leaf) & ~unseen & (tree.end > tree.start) & ~tree.is_root)
+    after_first_child = (bits & t.CAST != 0)[tree.parent] & (tree.parent != np.arange(-1, len(bits) - 1))
+    macro_bang = (bits & t.MACRO_CALL != 0)[tree.parent] & (bits & t.BANG != 0)
     silent = tree.under((bits & t.SILENT != 0) | after_first_child | macro_bang)
     return node, ~silent[node]
 
