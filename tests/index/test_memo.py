@@ -6,9 +6,9 @@ import re
 import pytest
 
 import twinwatch as api
-from tests.support.code import COSTS, PRICES, as_class, function, steps, texts
+from tests.support.code import COSTS, PRICES, as_class, corpus_of, function, steps, texts
 from twinwatch.commands import exactness
-from twinwatch.matching import containers, findings_cache, groups, selection, significance
+from twinwatch.matching import containers, findings_cache, groups, seed_join, selection, significance
 
 CASES = "renamed-python near-miss block-in-unlike-functions block-twice-in-one-function three-short-copies".split()
 METHODS = [function(f"part{number}", steps(12, 20 * number)) for number in range(4)]
@@ -66,6 +66,37 @@ def test_only_what_a_changed_file_touches_is_judged_again(repo, monkeypatch):
     monkeypatch.delattr(findings_cache, "finding_of")
     repo.write({"unlike.py": function("unlike", steps(20, 7000))})
     assert api.scan(repo.root, all=True)["findings"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_recalled_seed_pairs_equal_those_of_a_whole_join(seed, monkeypatch):
+    monkeypatch.setattr(seed_join, "_SLICE", 500)
+    # More forms share these steps than are paired each with each, so one that goes changes the links of others.
+    crowd = {f"crowd/{n}.py": function("f", steps(14, 3000) + steps(n + 1, 4000 + 50 * n)) for n in range(13)}
+    chance, files, earlier = random.Random(seed), FILES | crowd, None
+    for _ in range(20):
+        corpus = corpus_of(files)
+        recalled = seed_join.join_seeds(corpus, earlier)
+        assert len(recalled.pair)
+        assert recalled.to_bytes() == seed_join.join_seeds(corpus).to_bytes()
+        earlier = seed_join.SeedPairs.from_bytes(recalled.to_bytes())
+        changes = edit(files, chance) | {chance.choice(sorted(crowd)): chance.choice([None, *crowd.values()])}
+        files = {path: text for path, text in (files | changes).items() if text}
+
+
+def test_only_the_seeds_that_a_changed_file_touches_are_joined_again(monkeypatch):
+    earlier, joined, promising = seed_join.join_seeds(corpus_of(FILES)), set(), seed_join._promising
+
+    def watched(pair, *rest):
+        joined.update(pair.tolist())
+        return promising(pair, *rest)
+
+    monkeypatch.setattr(seed_join, "_promising", watched)
+    corpus = corpus_of(FILES | {f"new{n}.py": function("f", steps(20 + n, 7000)) for n in range(2)})
+    assert len(seed_join.join_seeds(corpus, earlier).pair) > len(earlier.pair)
+    leading = {corpus.paths[corpus.file_of[corpus.samples[pair >> 32]]] for pair in joined}
+    assert leading & {"new0.py", "new1.py"}
+    assert len(leading) < len(FILES) / 2
 
 
 def test_findings_described_by_workers_are_the_same(repo, monkeypatch):

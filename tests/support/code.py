@@ -45,9 +45,12 @@ def encoded(content):
     return content if isinstance(content, bytes) else content.encode()
 
 
+def corpus_of(files, tests=False):
+    return Corpus({path: index_file(path, encoded(content), Choices(tests)) for path, content in files.items()})
+
+
 def verdicts(files, **settings):
-    choices = Choices(tests=settings.get("include_tests", False))
-    corpus = Corpus({path: index_file(path, encoded(content), choices) for path, content in files.items()})
+    corpus = corpus_of(files, settings.get("include_tests", False))
     return corpus, verdicts_of(corpus, Settings(jobs=1, **settings))
 
 

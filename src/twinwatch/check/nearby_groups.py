@@ -13,6 +13,7 @@ from twinwatch.matching.containers import find_containers
 from twinwatch.matching.groups import find_groups
 from twinwatch.matching.pairs import Alignments, align_all
 from twinwatch.matching.places import Group
+from twinwatch.matching.seed_join import join_seeds
 from twinwatch.parsing.columns import DIGEST, END_TOKEN, FIRST_TOKEN, SEEDS
 from twinwatch.parsing.file_index import FileIndex, Flags, Ints
 
@@ -33,7 +34,7 @@ def groups_around(change: Change) -> tuple[Corpus, list[Group]]:
         return corpus, []
     digests = np.concatenate([change.after.files[path].bodies[rows, DIGEST] for path, rows in touched.items()])
     wanted = np.isin(corpus.bodies[corpus.samples, DIGEST], digests)
-    candidates = find_candidates(corpus)
+    candidates = find_candidates(corpus, join_seeds(corpus))
     candidates = _only(candidates, wanted[candidates.left] | wanted[candidates.right])
     matches, _ = align_all(corpus, candidates, Alignments.from_bytes(None), map)
     groups = [

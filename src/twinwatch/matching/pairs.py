@@ -1,11 +1,11 @@
 """Aligns every candidate pair, or recalls the result of an earlier run."""
 
-import io
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from twinwatch.index.arrays import arrays_in, packed
 from twinwatch.index.corpus import Corpus
 from twinwatch.matching.alignment import Match, align
 from twinwatch.matching.candidates import Candidates, Keys
@@ -31,14 +31,11 @@ class Alignments:
     def from_bytes(cls, data: bytes | None) -> "Alignments":
         if not data:
             return cls(np.empty(0, np.uint64), np.empty((0, _WIDTH), np.int64))
-        stream = io.BytesIO(data)
-        return cls(np.load(stream, allow_pickle=False), np.load(stream, allow_pickle=False).astype(np.int64))
+        keys, matches = arrays_in(data)
+        return cls(keys, matches.astype(np.int64))
 
     def to_bytes(self) -> bytes:
-        stream = io.BytesIO()
-        np.save(stream, self.keys)
-        np.save(stream, self.matches.astype(np.int32))
-        return stream.getvalue()
+        return packed(self.keys, self.matches.astype(np.int32))
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,7 @@ from twinwatch.matching.findings_cache import described
 from twinwatch.matching.groups import find_groups
 from twinwatch.matching.pairs import Aligning, Alignments, align_all
 from twinwatch.matching.places import Group
+from twinwatch.matching.seed_join import SeedPairs, join_seeds
 from twinwatch.matching.significance import Verdicts, judge
 from twinwatch.model import Finding, Progress, SkippedFile
 from twinwatch.repository import Snapshot
@@ -49,18 +50,20 @@ def survey(snapshot: Snapshot, root: Path, store: Store, progress: Progress | No
 
 
 def verdicts_of(corpus: Corpus, settings: Settings, store: Cache | None = None, project: str = "") -> Verdicts:
-    """`store` keeps the alignments, groups and verdicts of the project's last run, and spares redoing them."""
+    """`store` keeps the seed pairs, alignments, groups and verdicts of the project's last run."""
 
     def on_all_cores(work: Aligning, batches: list[list[int]]) -> Iterable[list[tuple[int, ...]]]:
         jobs = min(settings.jobs or usable_cores(), len(batches) // 2)
         return spread(work, batches, jobs if jobs > 1 else 0, lambda _: [])
 
     store = store or Cache(None)
-    key = f"alignments:{project}:{parser_version()}"
-    earlier = store.get([key]).get(key)
-    matches, remembered = align_all(corpus, find_candidates(corpus), Alignments.from_bytes(earlier), on_all_cores)
-    if (data := remembered.to_bytes()) != earlier:
-        store.put({key: data})
+    pairs_key, alignments_key = (f"{name}:{project}:{parser_version()}" for name in ("pairs", "alignments"))
+    earlier = store.get([pairs_key, alignments_key])
+    joined = join_seeds(corpus, SeedPairs.from_bytes(earlier[pairs_key]) if pairs_key in earlier else None)
+    aligned = Alignments.from_bytes(earlier.get(alignments_key))
+    matches, aligned = align_all(corpus, find_candidates(corpus, joined), aligned, on_all_cores)
+    entries = {pairs_key: joined.to_bytes(), alignments_key: aligned.to_bytes()}
+    store.put({key: data for key, data in entries.items() if data != earlier.get(key)})
     memo = Memo(store, f"verdicts:{project}:{code_version()}")
     groups = find_groups(corpus, matches, memo)
     verdicts = judge(corpus, groups + find_containers(corpus, groups, memo), settings, memo)
