@@ -6,10 +6,12 @@ from functools import cached_property
 from twinwatch.compare.diff import Hunk, edits_between
 from twinwatch.compare.excerpt import Excerpt, excerpt_of
 from twinwatch.compare.fingerprints import fingerprint, likeness
+from twinwatch.errors import UnreadableError
 from twinwatch.index.store import Store
 from twinwatch.model import Copy, Progress
 from twinwatch.parsing.codes import as_shape
 from twinwatch.parsing.parsed_file import ParsedFile
+from twinwatch.parsing.source import as_utf8
 from twinwatch.repository import Snapshot
 from twinwatch.settings import Settings
 
@@ -29,6 +31,16 @@ class Version:
 
     def parsed(self, path: str) -> ParsedFile:
         return self.store.parsed(self.snapshot, path)
+
+    def text_if_unparsed(self, path: str) -> bytes:
+        """The text of a file that was skipped for its content, or that the parser did not see whole."""
+        if path in self.files:
+            file = self.parsed(path)
+            return file.text if file.tree.nodes[0].has_error or file.seen != file.text else b""
+        try:
+            return as_utf8(self.snapshot.read(path))
+        except UnreadableError:
+            return b""
 
 
 class Change:
@@ -94,6 +106,14 @@ class Change:
         near = (edit for edit in self.edits(path) if edit.new.start < end and edit.new.stop > start)
         added = (min(end, new.stop) - max(start, new.start) for edit in near for _, new in edit.swaps)
         return sum(count for count in added if count > 0) / (end - start)
+
+    def stood_unparsed(self, copy: Copy) -> bool:
+        """Whether its file had a copy's text as often before, when the parser could not read all of that file."""
+        if not (before := self.before.text_if_unparsed(self.former.get(copy.path, copy.path))):
+            return False
+        after = self.after.parsed(copy.path).text
+        own = after[copy.start_byte : copy.end_byte]
+        return before.count(own) >= after.count(own)
 
     def former_shape(self, path: str, first_token: int, end_token: int) -> str:
         """The tokens that stood in the place of a run. There are none where the change only inserted it."""

@@ -113,6 +113,8 @@ def _new_places(change: Change, corpus: Corpus, group: Group, shares: dict[Place
 
 def _is_reworked(change: Change, corpus: Corpus, place: Place) -> bool:
     """Whether much the same code stood there before, as it did in copies that are edited in step or restyled."""
+    if change.stood_unparsed(copy_of(corpus, place)):
+        return True
     former = change.former_shape(corpus.paths[place.file], place.start, place.end)
     return similarity(weighted(former), weighted(shape_of(corpus, place))) >= _REWORKED
 
