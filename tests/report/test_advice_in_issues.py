@@ -123,3 +123,12 @@ def test_a_copy_has_the_date_that_blame_prints(repo):
 
 def test_a_quoted_message_in_a_title_is_plain_text():
     assert phrase('reporting "Delete the view" in a.py') == 'reporting "Delete the view" in a.py'
+
+
+def test_old_lines_are_not_dated_by_a_new_copy_that_differs_in_white_space(repo):
+    old = function("f", steps(16))
+    repo.commit({"a.py": old}, when="2020-01-01T00:00:00Z")
+    # Without regard to white space, git takes the first for the old function and the second for a new one.
+    new = old.replace(" = ", "  =  ")
+    repo.commit({"a.py": new + old.replace("def f", "def g")}, when="2020-02-01T00:00:00Z")
+    assert "dates the latest copy, `g`" not in body(repo.root)

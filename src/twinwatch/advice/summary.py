@@ -153,4 +153,5 @@ def history_of(finding: Finding, origin: Origin | None) -> list[Sentence]:
         noun = "copy" if len(origin.copies) == 1 else "copies"
         which = (f"the latest {noun}, ", *labels(origin.copies, finding.copies, 3), ",")
     subject = (": ", Code(shortened(origin.subject, 100))) if origin.subject.strip() else ()
-    return [(Code("git blame"), " dates ", *which, f" to commit {origin.commit[:10]} of {origin.day}", *subject, ".")]
+    when = f" to commit {origin.commit[:10]} of {origin.day}"
+    return [(Code("git blame -w"), " dates ", *which, when, *subject, ".")]

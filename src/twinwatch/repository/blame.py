@@ -74,11 +74,20 @@ def _bears_out(counts: Counter[_Commit], latest: _Commit) -> bool:
 def _blame(git: Git, commit: str, copies: list[Copy], deadline: float, is_shallow: bool) -> dict[int, _Commit]:
     """The lines of one file that hold a word, by number. Empty where git fails or takes too long."""
     ranges = [f"-L{copy.start_line},{copy.end_line}" for copy in copies]
-    options = ("-w", "--line-porcelain", "--no-textconv", "--ignore-revs-file=", "--encoding=UTF-8")
-    process = git.start(
-        "-c", "blame.showRoot=false", "blame", *options, *ranges, commit, "--", copies[0].path,
-        variables=OFFLINE, piped=False,
-    )  # fmt: skip
+    options = ("--line-porcelain", "--no-textconv", "--ignore-revs-file=", "--encoding=UTF-8", *ranges)
+    # Ignoring white space sees through indentation, but can pair old lines with a new copy. The older date holds.
+    processes = [
+        git.start(
+            "-c", "blame.showRoot=false", "blame", *flags, *options, commit, "--", copies[0].path,
+            variables=OFFLINE, piped=False,
+        )
+        for flags in (["-w"], [])
+    ]  # fmt: skip
+    loose, strict = (_commits(process, deadline, is_shallow) for process in processes)
+    return {line: min(each, strict[line], key=lambda c: c.time) for line, each in loose.items() if line in strict}
+
+
+def _commits(process: subprocess.Popen[bytes], deadline: float, is_shallow: bool) -> dict[int, _Commit]:
     try:
         output, _ = process.communicate(timeout=max(0.1, deadline - time.monotonic()))
     except subprocess.TimeoutExpired:
