@@ -145,3 +145,18 @@ def test_only_what_the_code_around_a_block_uses_is_to_be_given_back():
     one, other = (f"package a\nfunc f(find *Find, total int) {{\n{head}{block}{head}" for head in heads)
     text = recommended({"a.go": one + "    use(low, high)\n}\n", "b.go": other + "    x[low] = high + total\n}\n"})
     assert "sets low and high, which the code around it uses too" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "word"),
+    [("x = read(x)?;", "?"), ("anyhow::ensure!(x > 1);", "anyhow::ensure!"), ("y = quote! { read(#x)? };", None)],
+)
+def test_an_exit_in_rust_is_named_only_where_it_surely_leaves(line, word):
+    def lines(name, numbers):
+        return "".join(f"    x = {name}{n}(x, y) + ready{n}(y);\n" for n in numbers)
+
+    block = lines("step", range(7)) + f"    {line}\n" + lines("step", range(7, 14))
+    loops = "".join(f"    while y.more{n}() {{\n        y.take{n}(1, 2);\n    }}\n" for n in range(15))
+    bodies = {"a": lines("own", range(25)) + block, "b": loops + block + loops.replace("y.", "x.y.")}
+    advice = recommended({f"{n}.rs": f"fn {n}(mut x: u8, mut y: Y) -> R {{\n{body}}}\n" for n, body in bodies.items()})
+    assert re.findall(r"leaves the code around it with (\S+)\.", advice) == ([word] if word else [])

@@ -13,6 +13,7 @@ from twinwatch.advice.unification import Hole, Unified
 from twinwatch.compare.excerpt import Excerpt
 from twinwatch.identifiers import words_in
 from twinwatch.model import Code, Finding, Sentence, Step
+from twinwatch.parsing.traits import MACRO_CALL
 from twinwatch.refactor.codebase import Codebase
 from twinwatch.refactor.fix import Fix, Helper
 
@@ -181,9 +182,16 @@ def _own_names(names: Sequence[str]) -> Sentence:
 
 def _jumps(excerpt: Excerpt) -> list[str]:
     file, exits = excerpt.file, excerpt.effects.exits if excerpt.copy.scope == "block" else []
-    leaving = ((kind, node) for kind, node in exits if kind not in ("await", "defer", "yield"))
-    ends = (file.words_in(node)[-1 if kind == "try" else 0] for kind, node in leaving)
-    return [file.word(word).decode(errors="replace") for word in ends]
+    words = []
+    for kind, node in exits:
+        # A macro may put its arguments into other code, as `quote!` does.
+        if kind in ("await", "defer", "yield") or any(file.bits[up] & MACRO_CALL for up in file.scopes.ancestors(node)):
+            continue
+        if file.bits[node] & MACRO_CALL:
+            words.append("".join(file.source(node).partition("!")[:2]))
+        else:
+            words.append(file.word(file.words_in(node)[-1 if kind == "try" else 0]).decode(errors="replace"))
+    return words
 
 
 def _keep_one(finding: Finding) -> list[Step]:
