@@ -252,3 +252,12 @@ def test_messages_that_differ_are_not_quoted_as_one():
     files = in_two_functions(BRANCHES + failure)
     files["b.py"] = files["b.py"].replace("Storage limit", "Upload quota")
     assert "reporting" not in adviser(files).title
+
+
+@pytest.mark.parametrize(
+    ("names", "word"),
+    [(["apply", "apply", "apply_tenant_discount"], "tenant"), (["cmd_move_invoice_to_ledger", "cmd_ledger"], "moving")],
+)
+def test_a_word_of_one_name_is_not_said_of_copies_that_lack_it(names, word):
+    files = {f"file{n}.py": function(name, steps(14)) for n, name in enumerate(names)}
+    assert word not in adviser(files).title.partition(" in ")[0]

@@ -1,6 +1,6 @@
 """Reads what functions declare of themselves, by their names and comments, and judges whether that is enough."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from twinwatch.advice.subjects import is_component, is_misread, owners_of, with_
 from twinwatch.advice.topics import is_topic, stem
 from twinwatch.compare.excerpt import Excerpt
 from twinwatch.matching.naming import own_name
-from twinwatch.matching.purpose import Purpose, as_noun, doing, is_telling, merged, of_names, spoken
+from twinwatch.matching.purpose import Purpose, as_noun, doing, is_telling, merged, of_name, of_names, spoken
 from twinwatch.model import Copy
 
 READ = 4
@@ -32,7 +32,18 @@ def by_names(functions: Sequence[Excerpt], copies: Sequence[Copy]) -> Purpose | 
         nouns = merged([as_noun(name) for name in names])
         nouns = owners_of(functions) if nouns and nouns.subject in (("body",), ("content",)) else nouns
         return replace(nouns, verbs=("render",)) if nouns and nouns.has_subject else None
-    return merged([as_noun(name) for name in names]) if all(map(is_misread, functions)) else of_names(names)
+    if all(map(is_misread, functions)):
+        return merged([as_noun(name) for name in names])
+    found = of_names(names)
+    # Beside `apply`, the subject of `apply_subquery` may be true of that function alone.
+    is_borrowed = found and found.verbs and not found.common and not all(of_name(name).subject for name in names)
+    return replace(found, subject=()) if found and is_borrowed and not all_mention(found.subject, functions) else found
+
+
+def all_mention(words: Iterable[str], functions: Sequence[Excerpt]) -> bool:
+    """Whether each has all these words in its code, its name or its class's."""
+    texts = [f"{each.copy.symbol} {each.source()}".lower() for each in functions]
+    return all(stem(word) in text for word in words if is_telling(word) for text in texts)
 
 
 def is_job(purpose: Purpose | None) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from twinwatch.advice.declared import READ, by_comments, by_members, by_names, is_job, placed
+from twinwatch.advice.declared import READ, all_mention, by_comments, by_members, by_names, is_job, placed
 from twinwatch.advice.deeds import deeds_of
 from twinwatch.advice.members import members_of
 from twinwatch.advice.subjects import (
@@ -169,8 +169,9 @@ def _of_functions(functions: Sequence[Excerpt], named: Purpose | None) -> Job | 
     is_bare = named and (is_adjective(named.subject) or (not named.subject and all(each.subject for each in distinct)))
     if is_bare and len(distinct) > 1:
         named = merged(distinct[:2])
-    # Of two functions, one that is well named may speak for both.
-    clear = (each for each in own if len(own) == 2 and each and each.is_clear and is_job(each))
+    # Of two functions, one that is well named may speak for both, if the other has its words too.
+    jobs = (each for each in own if len(own) == 2 and each and each.is_clear and is_job(each))
+    clear = (each for each in jobs if all_mention(each.verbs + each.subject, functions))
     if not (lead := placed(named, functions) if named else next(clear, None)):
         return None
     steps = _steps(functions, lead)
