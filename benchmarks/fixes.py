@@ -18,7 +18,6 @@ from typing import Any
 
 from benchmarks import clones
 from benchmarks.fix_projects import PROBES, PROJECTS, Project
-from benchmarks.issue_text import REPOSITORIES
 from twinwatch.advice.title import helper_name
 from twinwatch.commands.request import open_request
 from twinwatch.commands.scan import Analysis, analyse
@@ -27,6 +26,23 @@ from twinwatch.model import Finding
 from twinwatch.output.fix import fix_document
 from twinwatch.refactor.fix import Fix, fix_for
 
+REPOSITORIES = {
+    "2dust/v2rayN": "af0eb9ed14",
+    "advplyr/audiobookshelf": "1b46d68027",
+    "i3/i3": "47cab33aa8",
+    "janeczku/calibre-web": "7ec475e1fe",
+    "kanboard/kanboard": "2cba210dba",
+    "Kozea/Radicale": "f02ff33d82",
+    "libre-tube/LibreTube": "fb7dc11e75",
+    "lobsters/lobsters": "57268d762e",
+    "rxhanson/Rectangle": "64a9186852",
+    "sct/overseerr": "46a9b244ef",
+    "sqlitebrowser/sqlitebrowser": "57a3e6e95f",
+    "sxyazi/yazi": "e8b53ece27",
+    "termux/termux-app": "30ebb2dee3",
+    "usememos/memos": "76a7629243",
+}
+"""For `share`. None took part in tuning the patches."""
 KINDS = ("twin", "parameters", "block")
 SECONDS = 600
 TOP, FINDINGS = 20, 100

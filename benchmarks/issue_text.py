@@ -13,22 +13,22 @@ from twinwatch.commands.show import show
 from twinwatch.model import Finding
 
 REPOSITORIES = {
-    "2dust/v2rayN": "af0eb9ed14",
-    "advplyr/audiobookshelf": "1b46d68027",
-    "i3/i3": "47cab33aa8",
-    "janeczku/calibre-web": "7ec475e1fe",
-    "kanboard/kanboard": "2cba210dba",
-    "Kozea/Radicale": "f02ff33d82",
-    "libre-tube/LibreTube": "fb7dc11e75",
-    "lobsters/lobsters": "57268d762e",
-    "rxhanson/Rectangle": "64a9186852",
-    "sct/overseerr": "46a9b244ef",
-    "sqlitebrowser/sqlitebrowser": "57a3e6e95f",
-    "sxyazi/yazi": "e8b53ece27",
-    "termux/termux-app": "30ebb2dee3",
-    "usememos/memos": "76a7629243",
+    "alacritty/alacritty": "bdb72b32ee",
+    "ArchiveBox/ArchiveBox": "81d6d36fb3",
+    "cmus/cmus": "d335e90abd",
+    "diaspora/diaspora": "ea6c79a94c",
+    "exelban/stats": "1ab6adb58a",
+    "gogs/gogs": "eb1054e543",
+    "httpie/cli": "5b604c37c6",
+    "iSoron/uhabits": "5aa8744ef4",
+    "newsboat/newsboat": "1ee1e83d7f",
+    "NodeBB/NodeBB": "ab329b3b4c",
+    "QL-Win/QuickLook": "cb5d9c429c",
+    "shaarli/Shaarli": "cff8aad75e",
+    "skylot/jadx": "6b3116f0c4",
+    "TypeStrong/typedoc": "6d8c856bbb",
 }
-"""None took part in tuning the wording or the patches."""
+"""None took part in tuning or mending the wording."""
 LABELS = "labels/issue_text.jsonl"
 SIZE = 40
 POOL = 12
