@@ -132,3 +132,12 @@ def test_old_lines_are_not_dated_by_a_new_copy_that_differs_in_white_space(repo)
     new = old.replace(" = ", "  =  ")
     repo.commit({"a.py": new + old.replace("def f", "def g")}, when="2020-02-01T00:00:00Z")
     assert "dates the latest copy, `g`" not in body(repo.root)
+
+
+def test_a_later_commit_of_one_rebase_does_not_count_as_an_earlier_one(repo):
+    repo.commit({"a.py": edited(())}, when="2020-01-01T00:00:00Z")
+    for hour, files in enumerate([{"b.py": edited(())}, {"a.py": edited(range(10))}]):
+        repo.write(files)
+        repo.git("add", "-A")
+        repo.git("commit", "-qm", "Change", f"--date=2020-02-01T0{hour}:00:00Z", when="2020-03-01T00:00:00Z")
+    assert "git blame" not in body(repo.root)

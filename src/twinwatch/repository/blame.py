@@ -25,7 +25,8 @@ _LINE = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+)[^\n]*\n((?:[^\t][^\n]*\n)*)\t(
 
 
 class _Commit(NamedTuple):
-    time: int
+    time: tuple[int, int]
+    """The committer's and then the author's, as a rebase gives many commits one committer's time."""
     id: str
     subject: str
     is_cut_off: bool
@@ -103,5 +104,5 @@ def _commits(process: subprocess.Popen[bytes], deadline: float, is_shallow: bool
         if re.search(r"\w", text) and times:
             day = datetime.fromtimestamp(int(times[2]), datetime.strptime(times[3], "%z").tzinfo).date()
             is_cut_off = is_shallow and "boundary" in fields
-            found[int(line)] = _Commit(int(times[1]), id_, fields.get("summary", ""), is_cut_off, day)
+            found[int(line)] = _Commit((int(times[1]), int(times[2])), id_, fields.get("summary", ""), is_cut_off, day)
     return found
