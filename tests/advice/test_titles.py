@@ -261,3 +261,15 @@ def test_messages_that_differ_are_not_quoted_as_one():
 def test_a_word_of_one_name_is_not_said_of_copies_that_lack_it(names, word):
     files = {f"file{n}.py": function(name, steps(14)) for n, name in enumerate(names)}
     assert word not in adviser(files).title.partition(" in ")[0]
+
+
+@pytest.mark.parametrize("extension", ["c", "cpp"])
+@pytest.mark.parametrize("head", ["EACH(x)", "EACH(rows_of(x))"])
+def test_a_copy_under_a_loop_macro_is_placed_in_the_function_around_it(extension, head):
+    def lines(name, count):
+        return "".join(f"    {name}{n}(x, {n});\n    if (ready{n}(x)) go();\n" for n in range(count))
+
+    loop = f"    {head} {{\n{lines('step', 8)}    }}\n"
+    other = "".join(f"    while (more{n}(x)) x = take{n}(1, 2);\n" for n in range(30))
+    code = f"void one(int x) {{\n{lines('own', 15)}{loop}}}\nvoid two(int x) {{\n{other}{loop}}}\n"
+    assert [copy.symbol for copy in findings({f"a.{extension}": code})[0].copies] == ["one", "two"]

@@ -12,6 +12,7 @@ from twinwatch.parsing.roles import Roles
 _BINDINGS = ("name", "key", "left", "property", "pattern", "declarator")
 _WORD = re.compile(r"[\w$#~]+[?!=]?")
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>|\[[^\[\]]*\]")
+_CALL = re.compile(rb"\w+\s*\(")
 _MAX_LENGTH = 80
 
 
@@ -35,6 +36,12 @@ def name_of(tree: FlatTree, roles: Roles, index: int, text: bytes, traits: t.Tra
     while inner := own.child_by_field_name("name"):
         own = inner
     return name, own.start_byte
+
+
+def is_macro_block(tree: FlatTree, bits: Ints, index: int) -> bool:
+    """Whether it is a statement such as `EACH(row) { … }`, which a grammar with macros reads as a function."""
+    is_nested = bits[index] & (t.FUNCTION | t.ANONYMOUS) == t.FUNCTION and bits[tree.parent[index]] & t.BLOCK
+    return bool(is_nested and _CALL.match(tree.nodes[index].text or b""))
 
 
 def _declared(node: Node, traits: t.Traits) -> Node | None:

@@ -19,7 +19,7 @@ from twinwatch.parsing.recovery import parse_whole
 from twinwatch.parsing.roles import roles_of
 from twinwatch.parsing.source import Source, source_of
 from twinwatch.parsing.spans import spans_of
-from twinwatch.parsing.symbols import name_of
+from twinwatch.parsing.symbols import is_macro_block, name_of
 from twinwatch.parsing.tokens import Leaves, Tokens, abstract_local_calls, leaves_of, tokens_of
 from twinwatch.parsing.traits import traits_of
 
@@ -131,6 +131,8 @@ def tabulate(files: Sequence[SourceTree]) -> Tables:
         lines_up_to = np.searchsorted(line_of[1:], np.arange(line_of[-1] + 1), "right")
         line_starts, code_lines = line_starts[lines_up_to[:-1]], code_lines[lines_up_to]
     names = {span: name for span, (name, _) in zip(defined.tolist(), named, strict=True) if name}
+    if language.macros:
+        names = {span: name for span, name in names.items() if not is_macro_block(tree, bits, span_nodes.item(span))}
     text = b"\n".join(file.text for file in files)
     return Tables(
         language,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from twinwatch.parsing.parsed_file import ParsedFile
+from twinwatch.parsing.symbols import is_macro_block
 from twinwatch.parsing.words import WordKind
 from twinwatch.refactor.codebase import Codebase
 from twinwatch.refactor.flow import is_part, leaves
@@ -20,6 +21,10 @@ def require_movable(codebase: Codebase, run: Run) -> None:
     file, marks = run.file, run.file.marks
     broken = (node for node in run.statements if file.tree.nodes[node].has_error)
     _refuse(file, broken, "syntax", "could not be parsed in full")
+    if file.language.macros:
+        near = (*file.scopes.ancestors(run.nodes.start), *run.nodes)
+        loops = (node for node in near if is_macro_block(file.tree, file.bits, node))
+        _refuse(file, loops, "syntax", "is a macro whose block could not be parsed as a statement")
     _refuse(file, marks.among("pinned", run.nodes), "tied", "would mean something else in another function")
     _refuse(file, unbound(run, "frame"), "tied", "would mean something else in another function")
     implied = (use.node for use in run.uses if use.binding and use.binding.is_implied and not run.owns(use.binding))
