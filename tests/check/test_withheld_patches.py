@@ -38,6 +38,15 @@ rule(
     paths=C_FILES,
 )
 
+LABELLED = edited(FRAME, "    out[got] = 0;", "    trace_frame(c, got);\ndone:\n    out[got] = 0;")
+rule(
+    "a label that the sibling still jumps to",
+    edit_of(LABELLED, edited(LABELLED, "continue;", "goto done;"), ("done:\n", ""), paths=C_FILES),
+    LABELLED,
+    LABELLED,
+    ("done:\n", ""),
+    paths=C_FILES,
+)
 rule(
     "result does not parse",
     edit_of(PRICES, TWIN, ("!= amount", "!= amount +")),

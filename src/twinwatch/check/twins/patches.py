@@ -38,7 +38,18 @@ def checked_patch(sites: Sequence[Site], edits: Sequence[Hunk]) -> tuple[Patch |
     if lacks := _unresolved(sites, patch, patched):
         return None, lacks
     is_sound = rebound(other, patched, patch.edits) is None and not _assigns_constant(patched, _written(patch, patched))
+    is_sound = is_sound and _lost_labels(patched) <= _lost_labels(other)
     return patch if is_sound and all(map(_returns_what_fits, sites)) else None, ()
+
+
+def _lost_labels(text: ParsedFile) -> set[tuple[str, str]]:
+    """The labels that a function jumps to and lacks, each after the function's head."""
+
+    def head(node: int) -> str:
+        return text.source(text.scopes.scope_at(node).owner.node).partition("\n")[0]
+
+    wanted = {(head(jump.node), jump.label) for jump in text.scopes.jumps if jump.kind == "goto" and jump.label}
+    return wanted and wanted - {(head(node), label) for node, label in text.scopes.labels.items()}
 
 
 def _assigns_constant(text: ParsedFile, words: Iterable[int]) -> bool:
