@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.code import COSTS, PRICES, advice, as_class, function, said, steps
 
-NONE = "No difference that looks like an accident was found."
+NONE = "twinwatch knows a few kinds of accident, such as a lost check, and saw none. Others may be there."
 
 
 def before_the_end(code, lines):

@@ -15,7 +15,7 @@ from twinwatch.parsing import traits as t
 from twinwatch.parsing.codes import HANDLERS
 from twinwatch.parsing.words import WordKind
 
-NONE_FOUND = ("No difference that looks like an accident was found.",)
+NONE_FOUND = ("twinwatch knows a few kinds of accident, such as a lost check, and saw none. Others may be there.",)
 
 _TESTS = frozenset({"if", "unless", "guard"})
 _EXITS = frozenset({"return", "raise", "throw", "continue", "break", "next", "goto", "panic", "bail", "exit"})
