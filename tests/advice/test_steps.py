@@ -160,3 +160,31 @@ def test_an_exit_in_rust_is_named_only_where_it_surely_leaves(line, word):
     bodies = {"a": lines("own", range(25)) + block, "b": loops + block + loops.replace("y.", "x.y.")}
     advice = recommended({f"{n}.rs": f"fn {n}(mut x: u8, mut y: Y) -> R {{\n{body}}}\n" for n, body in bodies.items()})
     assert re.findall(r"leaves the code around it with (\S+)\.", advice) == ([word] if word else [])
+
+
+@pytest.mark.parametrize(
+    ("path", "head", "line"),
+    [
+        ("{}.go", "package p\nfunc {}(x int, y Y) {{\n", "defer shut(x)"),
+        ("{}.swift", "func {}() {{\n", "defer { shut(x) }"),
+    ],
+)
+def test_a_block_that_defers_work_says_so(path, head, line):
+    def lines(name, numbers):
+        return "".join(f"    x = {name}{n}(x, y) + ready{n}(y)\n" for n in numbers)
+
+    def advice(block):
+        other = "".join(f"    if y.more{n}() {{\n        y.take{n}(1, 2)\n    }}\n" for n in range(15))
+        bodies = {"a": lines("own", range(25)) + block, "b": other + block + other.replace("y.", "x.y.")}
+        return recommended({path.format(name): f"{head.format(name)}{body}}}\n" for name, body in bodies.items()})
+
+    assert "What defer puts off" in advice(lines("step", range(7)) + f"    {line}\n" + lines("step", range(7, 14)))
+    assert "defer" not in advice(lines("step", range(14)))
+
+
+def test_a_line_that_starts_with_a_star_counts_among_those_saved():
+    def saved(line):
+        code = function("f", f"{steps(12)}    x = merge(\n        {line},\n    )\n")
+        return adviser({"a.py": code + code.replace("def f", "def g")}).fix.lines_saved
+
+    assert saved("**y") == saved("y") > 0

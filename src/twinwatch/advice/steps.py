@@ -167,6 +167,8 @@ def _obstacles(unified: Unified) -> Iterator[Sentence]:
     if jumps := list(dict.fromkeys(jump for each in unified.excerpts for jump in _jumps(each))):
         words = listed([Code(jump) for jump in jumps])
         yield ("The block leaves the code around it with ", *words, ". Return that outcome, for the caller to act on.")
+    if first.copy.scope == "block" and any(each.kind == "defer" for each in first.effects.exits):
+        yield ("What ", Code("defer"), " puts off must still run when it does now, and no sooner.")
     outputs = first.effects.outputs if first.copy.scope == "block" else []
     assigned = {use.binding for use in first.effects.writes if not use.in_place} if outputs else set()
     shared = (each for each in outputs if any(use.node not in first.nodes for use in first.file.uses_of(each)))

@@ -25,7 +25,7 @@ from twinwatch.refactor.writing import call_edits
 
 FixKind = Literal["twin", "parameters", "block"]
 _MAX_HOMES = 5
-_CODE_LINE = re.compile(rb"(?m)^[ \t]*(?!//|/\*|\*|#(?!include))\S")
+_CODE_LINE = re.compile(rb"(?m)^[ \t]*(?!//|/\*|\*(?:[\s/]|\*+/)|#(?!include))\S")
 
 
 class Wishes(NamedTuple):

@@ -61,4 +61,5 @@
 (control_transfer_statement "return") @exit.return
 (control_transfer_statement "break" (simple_identifier)? @label) @exit.break
 (control_transfer_statement "continue" (simple_identifier)? @label) @exit.continue
+(call_expression . (simple_identifier) @_name (#eq? @_name "defer")) @exit.defer
 [(await_expression) (for_statement "await")] @exit.await
