@@ -28,6 +28,7 @@ class Version:
         files = store.indexes(snapshot, progress)
         self.files = {path: index for path, index in files.items() if index.language}
         self.unreadable = {path: index.skipped for path, index in files.items() if not index.language}
+        self._skipped_texts: dict[str, bytes] = {}
 
     def parsed(self, path: str) -> ParsedFile:
         return self.store.parsed(self.snapshot, path)
@@ -37,10 +38,12 @@ class Version:
         if path in self.files:
             file = self.parsed(path)
             return file.text if file.tree.nodes[0].has_error or file.seen != file.text else b""
-        try:
-            return as_utf8(self.snapshot.read(path))
-        except UnreadableError:
-            return b""
+        if path not in self._skipped_texts:
+            try:
+                self._skipped_texts[path] = as_utf8(self.snapshot.read(path))
+            except UnreadableError:
+                self._skipped_texts[path] = b""
+        return self._skipped_texts[path]
 
 
 class Change:
