@@ -28,7 +28,7 @@ REPOSITORIES = {
     "skylot/jadx": "6b3116f0c4",
     "TypeStrong/typedoc": "6d8c856bbb",
 }
-"""None took part in tuning or mending the wording."""
+"""None took part in tuning the wording, though a few faults that draw 10 showed in them are mended."""
 LABELS = "labels/issue_text.jsonl"
 SIZE = 40
 POOL = 12
